@@ -1,0 +1,359 @@
+# What Steward understands and says in English. docs/sentences.md describes the format.
+
+before: "[ok|okay|and|now|hey|oh] [please] [(can|could|would|will) you|i (want|need) you to|id like you to] [please|just]"
+after: "[for me] [now] [please|thanks|thank you]"
+
+rules:
+  the: "[the|my|our]"
+  where: "<the> {place}"
+  turn: "(turn|switch|put)"
+  what: "(what is|whats|how is|hows|tell me)"
+  timer: "(timer|countdown)"
+  a: "[a|an|the|my|another|a new|a second]"
+  start: "((set|start|create|make|begin|put on|set up|run|give) [me]|i (need|want|would like))"
+  named: "(named|called|labelled|labeled|for) <the> {label}"
+  which: "[the|my|our|this|that] [{length}] [{label}|{place}] <timer> [<named>|for {length}|(in|for) <where>]"
+  timers: "[all [of]] <the> [{place}] (timers|countdowns) [in <where>]"
+  any_timer: "(<which>|<timers>)"
+  cancel: "(cancel|stop|delete|remove|clear|end|kill|dismiss|turn off|switch off|shut off|get rid of)"
+  left: "(left|remaining|to go)"
+  later: "((in|after) {duration} [from now|time]|{duration} from now)"
+  about: "(to|that|about|of) {message}"
+  remind: "(remind (me|us)|<start> <a> reminder)"
+  wake: "(wake (me|us) [up]|get (me|us) up)"
+  day: "(([on|this] {day}|[on] {repeat}) [{period}]|{period})"
+  clock: "{clock} [{period}] [<day>]"
+  when: "([[for] <day>] (at|for) <clock>|for <day> {clock} [{period}])"
+
+intents:
+  - does: later
+    sentences: ["{command} <later>", "<later> {command}", "wait [for] {duration} [and] [then] {command}"]
+  - does: during
+    sentences: ["{command} for [just|only|the next|about] {duration}", "for [the next] {duration} {command}"]
+  - does: add_item
+    sentences:
+      - "(add|put|stick|write|write down|pop|throw) {item} (to|on|onto|in|into) {target}"
+      - "(add|put) (to|on) {target} {item}"
+      - "{target} add {item}"
+  - does: complete_item
+    sentences:
+      - "((check|tick|cross|mark|scratch) off|complete|finish) {item} (from|on|in|off) {target}"
+      - "(check|tick|cross|scratch) {item} off [of|from|on|in] {target}"
+      - "mark {item} [as] (done|complete|completed|bought) [(on|in) {target}]"
+      - "(check|tick|cross) (off {item}|{item} off)"
+  - does: remove_item
+    sentences: ["(remove|delete|take|erase|drop) {item} (from|off|off of|in|on) {target}"]
+  - does: play
+    sentences: ["(play|put on) [me] [[the|some|my] {media}] {item} [(on|in|through) {target}]"]
+  - does: broadcast
+    sentences:
+      - "(broadcast|announce) [to (everyone|everybody|all rooms|the house|the other rooms)] [that] {message}"
+      - "(tell|let) (everyone|everybody|the whole house|the other rooms|the family) [know] [that] {message}"
+      - "make an announcement [that] {message}"
+  - does: respond
+    sentences: ["(hello|hi|hey) [there|steward|home assistant]"]
+    says: Hello. What can I do for you?
+  - does: respond
+    sentences: ["(are|do) you (always (listen|listening|record|recording)|(listen|listening|record|recording) [to] [me|us] all the time|spying on (me|us)) [to] [me|us]"]
+    says: I listen for the wake phrase. No sound leaves the room before it, and none is stored.
+  - does: respond
+    sentences: ["where (does|is) my (data|voice|information) (go|stored|sent|going)", "what (happens to|do you do with) my (data|voice|information)"]
+    says: It stays on your own machines, unless you have set up an online service for me to use.
+  - does: respond
+    sentences: ["what (can i (say|ask [you]|tell you to do)|can you do)", "help"]
+    says: I can control your home, answer questions about it, keep lists, and set timers and alarms.
+  - does: respond
+    sentences: ["who (made|created|built|wrote|developed) you"]
+    says: I'm Steward, an open-source voice assistant.
+  - does: tell_time
+    sentences: ["what time is it [right now]", "<what> the [current] time", "(tell me|do you know) what time it is", "(do you have|have you got) the time"]
+  - does: tell_date
+    sentences: ["<what> (the|todays) date [today]", "what (day [of the week]|date) is (it [today]|today)"]
+  - does: start_timer
+    sentences:
+      - "[<start>] <a> {duration} [long] [{label}] <timer> [<named>|to {message}]"
+      - "[<start>] <a> <timer> [<named>] [for|of|to] {duration} [from now] [<named>|to {message}]"
+      - "<start> <a> {label} <timer> [for|of|to] {duration}"
+      - "(count down [from|for]|time [me for]) {duration}"
+      - "(<wake>|tell me|let me know|alert me) <later>"
+      - "<start> <a> (alarm (for {duration} [from now]|<later>)|{duration} alarm)"
+      - "<remind> (<later>|for {duration} [from now]) [<about>]"
+      - "(<remind> <about> <later>|<later> <remind> <about>)"
+  - does: cancel_timer
+    sentences: ["<cancel> <which>", "<turn> <which> off"]
+  - does: cancel_all_timers
+    sentences: ["<cancel> (<timers>|every <timer>|both [of] <the> timers)", "<turn> <timers> off"]
+  - does: increase_timer
+    sentences:
+      - "(add|put) [another|an extra] {duration} [more] (to|on|onto) <which>"
+      - "add [another|an extra] {duration} [more]"
+      - "(increase|extend|lengthen) <which> by [another] {duration}"
+      - "(give <which> (another {duration}|{duration} more)|make <which> {duration} longer)"
+  - does: decrease_timer
+    sentences:
+      - "(remove|take|subtract|cut|knock) [off|away] {duration} (from|off [of]) <which>"
+      - "(decrease|reduce|shorten|cut) <which> by {duration}"
+      - "make <which> {duration} shorter"
+  - does: pause_timer
+    sentences: ["(pause|hold|freeze|suspend) <which>", "put <which> on hold"]
+  - does: unpause_timer
+    sentences: ["(resume|unpause|continue|unfreeze) <which>", "start <which> again"]
+  - does: timer_status
+    sentences:
+      - "[<what>] [the] status (of|on|for) <any_timer>"
+      - "[<what>|check] <any_timer> status"
+      - "(check [on]|list|show [me]|<what>|what are|how are) <any_timer> [doing|going|at]"
+      - "(how (long|much [time|longer])|how many (minutes|seconds)) [is|are|is there|do (i|we) have] [<left>] (on|in|for) <any_timer>"
+      - "how (much time|long|many minutes) [is|are|is there|do (i|we) have] <left>"
+      - "how (long|much time|much longer) (does <which> have [<left>]|(until|till|before) <which> (is done|is up|ends|rings|goes off))"
+      - "[<what>] [the] (time <left>|remaining time|<left>) (on|in|for) <any_timer>"
+      - "(what|which|how many) timers (are [there] [running|set|on]|do i have [running|set])"
+      - "(do i have|are there|is there) [any|a] (timer|timers) [running|set|on]"
+      - "is <which> [still] (running|going|done|paused)"
+  - does: wake
+    sentences: ["<wake> <when>", "<day> <wake> at <clock>", "<start> <a> wake up (alarm|call) <when>"]
+  - does: set_alarm
+    sentences:
+      - "[<start>] <a> alarm <when> [to {message}]"
+      - "<start> <a> (alarm to <clock>|{clock} [{period}] alarm [[for] <day>])"
+      - "<remind> <when> [<about>]"
+      - "<remind> [<day>] <about> <when>"
+      - "[<day>] at <clock> <remind> <about>"
+  - does: list_alarms
+    sentences:
+      - "(what|which|how many) {alarm} (are [there] [set]|do i have [set]|have i [got] set|did i set) [[for] {day}]"
+      - "(list|show [me]|check|<what>|what are) [all [of]] <the> [next] {alarm} [set (for|to)]"
+      - "(do i have|are there|is there|did i set) [any|a|an] {alarm} [set] [[for] {day}]"
+      - "(when|what time) is <the> [next] {alarm} [set for]"
+  - does: cancel_alarm
+    sentences:
+      - "<cancel> <the> [{day}] [{clock} [{period}]] {alarm} [<when>|[for] {day}|<about>]"
+      - "<turn> <the> {alarm} off"
+  - does: cancel_all_alarms
+    sentences: ["<cancel> (all [of] <the>|every|both) {alarm} [[for] {day}]"]
+  - does: look
+    sentences:
+      - "(what (do|can) you see|tell me what you [can] see|describe what you [can] see|what are you (seeing|looking at)) [here|right now|in front of you]"
+      - "(what is|whats) (this [thing]|[this|that] in front of (you|the camera))"
+      - "(what am i holding|[take a] look at this)"
+  - does: look_at_screen
+    sentences:
+      - "(what is|whats|what (do|can) you see|tell me (what is|whats)) [showing] on <the> [computer] (screen|monitor|desktop) [right now]"
+      - "(look at|describe|read) <the> [computer] screen"
+  - does: stop
+    sentences: ["stop [it|that|talking]", "(be quiet|quiet|shut up|cancel [that]|never mind|nevermind|forget it|nothing)"]
+  - does: thank
+    sentences: ["(thanks|thank you) [very much|a lot]"]
+  - does: agree
+    sentences: ["(yes|yeah|yep|yup|sure|ok|okay|confirm) [do it|go ahead|go on|please do|im sure|i do]", "(do it|go ahead|please do|im sure)"]
+  - does: refuse
+    sentences: ["(no|nope) [dont]", "(dont|do not) [do it]"]
+  - does: turn_on
+    sentences: ["(<turn> on|activate) <the> {unknown}"]
+  - does: turn_off
+    sentences: ["(<turn> off|deactivate) <the> {unknown}"]
+  - does: get_state
+    sentences: ["(is|are) <the> {unknown} (on|off|open|closed|locked|unlocked)"]
+
+lists:
+  media:
+    track: [song, track]
+    artist: [artist, band]
+    album: [album]
+    playlist: [playlist]
+    podcast: [podcast]
+    movie: [movie, film]
+    tv_show: [tv show, show, series]
+    channel: [channel, station]
+  # Days from today or a weekday, and after a slash the part of the day.
+  day:
+    "0": [today]
+    0/night: [tonight]
+    "1": [tomorrow]
+    "2": [the day after tomorrow, day after tomorrow]
+    mon: [monday]
+    tue: [tuesday]
+    wed: [wednesday]
+    thu: [thursday]
+    fri: [friday]
+    sat: [saturday]
+    sun: [sunday]
+  period:
+    am: [morning, in the morning]
+    pm: [afternoon, in the afternoon, evening, in the evening]
+    0/am: [this morning]
+    0/pm: [this afternoon, this evening]
+    night: [night, at night]
+  repeat:
+    mon tue wed thu fri sat sun: [every day, each day, daily]
+    mon tue wed thu fri sat sun/am: [every morning, each morning]
+    mon tue wed thu fri sat sun/pm: [every afternoon, every evening]
+    mon tue wed thu fri sat sun/night: [every night]
+    mon tue wed thu fri: [weekdays, every weekday, workdays, every workday, monday to friday, monday through friday]
+    sat sun: [weekends, every weekend]
+    mon: [every monday]
+    tue: [every tuesday]
+    wed: [every wednesday]
+    thu: [every thursday]
+    fri: [every friday]
+    sat: [every saturday]
+    sun: [every sunday]
+  alarm:
+    alarm: [alarm, alarm clock]
+    reminder: [reminder]
+  reserved:
+    # What marks a remark before an order, a reason after one, and either as more than an aside.
+    aside: [i, im, ive, we, were, weve]
+    reason: [because, cause, so i can, so we can, so that]
+    condition: [if, when, whenever, unless, until, after, before, once, later, soon, tomorrow, tonight, said, say, told, tell, asked, thought, heard, read, wonder, whether, i need, i want, id like, and, then]
+    # No timer's name holds one of these.
+    label: [dont, not, never, "no", all, every, both, any, the, my, our, a, an, this, that, it, i, you, is, are, timer, timers, for, to,
+            from, by, of, "on", "off", in, at, then, named, called, how, what, whats, why, check, first, second, last, next, other, please,
+            another, new, seconds, minute, minutes, hour, hours, cancel, stop, pause, resume, set, start, today, tomorrow, later]
+    # Neither a name nor a reminder ends so.
+    ending: [and, or]
+    # A sentence that pauses on one of these goes on.
+    dangling: [and, or, but, then, the, a, an, my, our, your, to, in, at, of, for, from, with, by, about, into, except, if, when, because, um, uh, er,
+               called, named, whats, what is, set, turn, switch, make]
+    # A timer's length is over after one of these. Minutes may follow hours.
+    last_unit: [minutes, seconds]
+    # A reminder with one of these may be for a day that these sentences cannot tell.
+    date: [today, tonight, tomorrow, next, every, each, week, weekend, month, morning, afternoon, evening, monday, tuesday, wednesday, thursday, friday, saturday, sunday,
+           january, february, march, april, may, june, july, august, september, october, november, december]
+    # No item is just one of these.
+    pronoun: [it, that, this, them, everything, all, something, anything]
+    # What is played with one of these is for a language model.
+    games: [game, games, quiz, trivia, riddle, chess, with me, role]
+
+says:
+  states:
+    "on": "on"
+    "off": "off"
+    heat: set to heat
+    cool: set to cool
+    heat_cool: set to heat and cool
+    returning: returning to base
+    not_home: away
+    detected: detecting something
+    clear: clear
+    partlycloudy: partly cloudy
+    clear-night: clear
+    fan_only: set to fan only
+    dry: set to dry
+    auto: set to auto
+
+  quantities:
+    kelvin: colour temperature
+    target: target
+
+  commands:
+    and: " and "
+    turn_on: turn on {name}
+    turn_off: turn off {name}
+    open_cover: open {name}
+    close_cover: close {name}
+    open_valve: open {name}
+    close_valve: close {name}
+    lock: lock {name}
+    unlock: unlock {name}
+    media_play: resume {name}
+    media_pause: pause {name}
+    start: start {name}
+    start_mowing: start {name}
+    return_to_base: dock {name}
+    dock: dock {name}
+    is_volume_muted true: mute {name}
+    is_volume_muted false: unmute {name}
+    brightness_pct: set {name} to {value} percent
+    percentage: set {name} to {value} percent
+    position: set {name} to {value} percent
+    volume_level: set {name} to {value} percent
+    temperature: set {name} to {value} degrees
+    hvac_mode off: turn off {name}
+    hvac_mode: set {name} to {value}
+
+  time_format: "%-I:%M %p"
+  date_format: "%B %-d"
+  weekdays: [Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday]
+  verbs: [is, are]
+  sentence_gap: " "
+  list_gap: ", "
+
+  replies:
+    the: "the {name}"
+    the_in: "the {name} in the {area}"
+    and: "{others} and {last}"
+    or: "{others} or {last}"
+    many: "{count} devices"
+    is_in_state: "{name} {is} {state}."
+    "yes": "Yes, {answer}"
+    "no": "No, {answer}"
+    now_in_state: "{name} {is} {state}."
+    now_at_brightness: "{name} {is} at {value}%."
+    now_at_temperature: "{name} {is} set to {value} degrees."
+    now_at_percent: "{name} {is} set to {value}%."
+    now_at_volume: "the volume of {name} is {value}%."
+    now_at_kelvin: "{name} {is} set to {value} kelvin."
+    now_in_colour: "I set the colour of {name}."
+    skipped_forward: "I skipped to the next track on {name}."
+    skipped_back: "I skipped back on {name}."
+    pressed: "I pressed {name}."
+    sent_earlier: "I sent that command to {name} earlier, and haven't repeated it."
+    tried_earlier: "That command to {name} went unconfirmed earlier, and I haven't repeated it."
+    failed_earlier: "That command to {name} failed earlier, and I haven't repeated it."
+    activated: "I started {name}."
+    sent: "I sent the command to {name}, but can't check the result."
+    unconfirmed: "I sent the command, but {name} didn't confirm it."
+    unavailable: "{name} {is} unavailable."
+    jammed: "{name} {is} jammed."
+    refused: "{name} didn't accept that."
+    not_recorded: "I couldn't record that command, so I didn't send it."
+    home_unreachable: "I can't reach Home Assistant right now."
+    bridge_down: "I can't reach the home right now."
+    token_refused: "Home Assistant didn't accept my access token."
+    not_found: "I can't find {name}."
+    not_found_there: "I can't find that there."
+    cannot: "I can't do that with {name}."
+    too_many: "That's more devices than I change at once."
+    out_of_range: "It has to be between {low} and {high}."
+    which: "Which one: {choices}?"
+    which_room: "In which room?"
+    which_of_many: "Which one do you mean?"
+    confirm_unlock: "Do you want me to unlock {name}?"
+    confirm_open: "Do you want me to open {name}?"
+    confirm_disarm: "Do you want me to disarm {name}?"
+    left_alone: "OK, I'll leave it."
+    nothing_asked: "There's nothing to confirm."
+    temperature: "It's {value} degrees."
+    no_temperature: "I have no temperature reading for that."
+    time: "It's {time}."
+    date: "It's {weekday}, {date}."
+    welcome: "You're welcome."
+    not_understood: "Sorry, I can't do that."
+    not_heard: "Sorry, my speech recognition isn't working."
+    more: "{count} more"
+    now_set_to: "{name} {is} set to {value}."
+    now_at_fan_mode: "the fan of {name} is set to {value}."
+    now_playing: "I'm playing the best match for {value} on {name}."
+    adjusted: "I adjusted {name}."
+    muted: "{name} {is} muted."
+    unmuted: "{name} {is} no longer muted."
+    item_added: "I put {value} on {name}."
+    item_completed: "I ticked off {value} on {name}."
+    item_removed: "I took {value} off {name}."
+    nothing_found: "{name} found nothing like that."
+    nothing_to_undo: "There's nothing that I can undo."
+    no_level: "I can't tell what {name} {is} set to. Give me a number."
+    how_many: "How many?"
+    no_list: "I can't find such a list."
+    not_on_list: "{value} isn't on {name}."
+    list_empty: "there's nothing on {name}."
+    list_items: "on {name}: {value}."
+    has_value: "{name} {is} {state}."
+    has_quantity: "the {quantity} of {name} is {value}."
+    playing: "{name} {is} playing {value}."
+    weather: "it's {state} and {value} degrees."
+    none_is: "none is {state}."
+    all_are: "all are {state}."
+    count: "{count} {is} {state}."
+    count_all: "There are {count}."

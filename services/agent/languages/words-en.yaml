@@ -1,0 +1,335 @@
+# The English words for the home. docs/sentences.md describes the format.
+words:
+  filler: >-
+    now, right now, right away, immediately, just, also, currently, still, really, actually, quickly, for me, for us,
+    thanks, thank you, um, uh, er, oh, ok, okay, hey, hi, well, so, alright, all right, steward, back, the whole way,
+    as well, if you can, if you could, if possible, if you dont mind, when you can, when you get a chance, mate, buddy,
+    straight away, real quick, for a moment, for a second, for a sec, for now, current, level, setting, area, room, floor,
+    like, hmm, cheers, maybe, about, around, entire, whole, smart, value, device, over, again, brr, ugh, phew, wow, anymore,
+    machine, appliance, unit, of the way, if you would, if you wouldnt mind, when youre ready, for a change,
+    for the night
+  please: >-
+    please, kindly, pls, can you, could you, would you, will you, can u, could we, can we, shall we, lets, let us,
+    would you mind, do you mind, would you be able to, are you able to, is it possible to, would it be possible to,
+    could you possibly, can you possibly, do you think you could, any chance you could, i want you to, i need you to,
+    id like you to, i would like you to, i want to, i need to, id like to, i would like to, go ahead and, try to,
+    be a dear and, do me a favor and, do me a favour and, would you be so kind as to, time to, its time to, you can,
+    dont forget to, make sure to, be sure to, make sure you, i was wondering if you could, help me, why dont you,
+    it would be great if you could, id appreciate it if you could, i said
+  order want: >-
+    i want, i need, id like, i would like, we want, we need, wed like, can i have, could i have, can i get, could i get,
+    can we have, could we have, can we get, may i have, lets have, give me, give us, make sure, make sure that, get, id love, pull,
+    id appreciate it if you, id love it if you, id like it if you, it would be great if you, it would be nice if you, id be grateful if you
+  order: turn, switch, set, put, change, make, adjust, flip, flick, power, bring, take, move, go, throw, roll, pop, crank, bump, knock, drop, nudge, select, choose, transition, play, start, begin
+  order doing: turning, switching, setting, putting, changing, making
+  det: the, my, our, a, an, some, this, that, these, those
+  prep: in, on, of, at, for, inside, from, with, by, throughout, across, using, around, thats in, that is in, that are in, which is in, which are in
+  to: to, up to, down to, into, as
+  order to: aim for, aim at
+  at: at
+  by: by, another
+  link: is, are, be, turned, switched, left, there, being, to be, has been, have been, set to, set at, set, at, do i have, do we have, in use, does, have, it, at the moment, did i leave, did we leave, have i left
+  link dated: today, these days
+  "not": dont, do not, never, not, no need to, dont you, you dont need to, you dont have to, i dont want, i dont want you to, i dont need, i dont want to, stop turning, never mind, nevermind, forget it, cancel that, leave, keep, leave it, no dont
+  and: and, then, and then, after that, plus, as well as, along with, while youre at it
+  and contrast: but
+  and first: now, next
+  and about: what about, how about, and what about, and how about
+  too: too, as well, also, same for, the same for, same in, the same in, same with, do the same for, do the same in, do the same with, do the same to, same thing in, same thing for
+  fix: >-
+    no, nope, wait, no wait, wait no, sorry, oops, i mean, i meant, no i mean, no i meant, actually, rather, or rather, make that, scratch that,
+    correction, not that one, wrong one, not that, thats the wrong one, hang on, hold on,
+    on second thought, on second thoughts, i changed my mind
+  fix filler: uh, um, er, erm
+  instead: instead
+  except: except, except for, but, but not, apart from, other than, besides, excluding, save for, not, and not, with the exception of, instead of
+  except keep: but leave, but keep, and leave, and keep, leaving, but dont touch, dont touch
+  all: all, all of, every, every single, each, both, both of, the rest of, all the other
+  any: any, any of, anything, something
+  one: one
+  one plural: ones
+  refer=it: it, that, this, this one, that one
+  refer=it plural: them, those, these
+  refer=other: other, other one, another one
+  refer=other plural: others, other ones, rest
+  refer=again: again, more, some more, even more, once more, further, one more time, do that again, do it again
+  pick=1: first, first one, former
+  pick=2: second, second one
+  pick=3: third, third one
+  pick=last: last, last one, latter
+  scope=here: here, in here, this room, this area, the room, this space
+  scope=home all: everywhere, house, home, whole house, entire house, apartment, flat, every room, all rooms, all the rooms, all over, anywhere
+  scope=outside: outside, outdoor, outdoors, out there
+  scope=inside: inside, indoors, indoor
+
+  verb=on: "on, running"
+  verb=on link: going
+  verb=off: "off, out"
+  verb=on order: activate, enable, fire up, power up, engage, wake up, kick on, get going, spin up, boot up
+  verb=off order: >-
+    deactivate, disable, kill, cut, shut off, shut down, power down, extinguish, shut, lose,
+    turn of, switch of, im done with, were done with, can go off
+  verb=on order kind=light broad plural: illuminate, light up, light it up, let there be light
+  verb=on order implies=light first: light up, light, illuminate
+  verb=toggle order: toggle
+  verb=open order: open, open up
+  verb=open doing order: opening
+  verb=close order: close, shut, close up, draw
+  verb=close doing order: closing, shutting
+  verb=close link: closed, shut
+  verb=open link: opened
+  verb=lock order: lock, secure, bolt
+  verb=lock order kind=door broad plural all: lock up
+  verb=lock doing order: locking
+  verb=lock link: locked, secure
+  verb=unlock order: unlock, unlatch
+  verb=unlock link: unlocked
+  verb=start order: start, start up, begin, launch, kick off
+  verb=start link: started
+  verb=run order: run, execute, trigger, do, change to, switch to, transition to, set the scene to, set the scene
+  verb=stop order: stop, halt, end
+  verb=pause order: pause, hold
+  verb=pause order implies=media: stop playing
+  verb=pause link: paused
+  verb=resume order: resume, unpause, continue, play, keep playing, continue playing, resume playing, start playing, carry on
+  verb=next order: next, skip, next one, skip ahead, skip forward
+  verb=previous order: previous, go back, replay, last track, last song, previous one, skip back, back one, one back
+  verb=mute order: mute, silence, on mute
+  verb=mute link: muted
+  verb=unmute order: unmute, un mute, off mute
+  verb=dock order: dock, return, to base, to the base, to its base, to dock, to the dock, to its dock, go home, recharge, charge, to charge, to the charger, to its charger, to the charging station
+  verb=dock: home
+  order sends: send, tell, have, ask
+  verb=clean order: clean, vacuum, hoover, mop, sweep, to clean, to vacuum, start cleaning, clean up
+  verb=start order kind=mower broad: mow, to mow
+  verb=press order: press, push, hit, tap
+  verb=feed order: feed, dispense, give
+  verb=arm order: arm
+  verb=disarm order: disarm
+  verb=undo order: never mind undo, undo, revert, take that back, put it back, change it back, set it back, switch it back, turn it back, reverse that, back to how it was, put it back how it was, put it back the way it was, the way it was
+  verb=arm link: armed
+  verb=disarm link: disarmed
+  verb=home link: home, at home, in
+  verb=away link: away, out
+  verb=detected link: detected, occupied, triggered, detecting, detecting motion, wet, active
+  verb=resume link: playing
+
+  prop=brightness: brightness, dimmer level, light level, intensity
+  prop=colour: color, colour
+  prop=kelvin: color temperature, colour temperature, color temp, colour temp, white temperature
+  prop=temperature: temperature, temp
+  prop=target: target temperature, set temperature, setpoint, set point, target
+  prop=target link: set to, set at, set on
+  prop=volume: volume, sound, sound level
+  prop=speed: speed, fan speed, fan mode, fan level, airflow
+  prop=position: position
+  prop=humidity: humidity
+  prop=mode: mode, preset, source, input, effect, option, program, programme
+  prop=battery: battery, battery level, charge, batteries, battery life, battery left
+  prop=power: power, power usage, power consumption, wattage
+  prop=energy: energy, energy usage
+  prop=illuminance: illuminance, light level
+  prop=carbon_dioxide: co2, carbon dioxide
+  prop=pm25: pm2.5, pm 2.5, air quality
+  prop=pressure: pressure, air pressure
+  prop=moisture: moisture, soil moisture
+  dir=up: up, higher
+  dir=down: down, lower
+  dir=up order: increase, raise, boost, pump up, bump
+  dir=down order: decrease, lower, reduce, drop
+  dir=up prop=brightness: brighter, lighter, more light, more bright
+  dir=down prop=brightness: dimmer, darker, less light, less bright
+  dir=up prop=brightness order: brighten, brighten up
+  dir=down prop=brightness order: dim, darken, dim down
+  dir=down prop=brightness order doing: dimming
+  dir=up prop=temperature: warmer, hotter, more heat
+  level=100 order: max out, maximise, maximize
+  level=100 prop=brightness: as bright as possible, as bright as it goes
+  level=1 prop=brightness: as dim as possible, as dim as it goes
+  number=1 det: a, an
+  number=0.5 det: half a
+  number=2: a couple, a couple of
+  order prop=volume dir=down: keep it down, not so loud
+  prop=temperature dir=up: less cold, less chilly
+  dir=down prop=temperature: cooler, colder, less heat, less warm, less hot
+  dir=up prop=temperature order: warm up, heat up, warm, warm it up
+  dir=down prop=temperature order: cool down, cool, cool it down, cool off
+  dir=up prop=volume: louder, more loudly
+  dir=down prop=volume: quieter, softer, less loud
+  dir=down prop=volume order: quiet down, quieten
+  dir=up prop=speed: faster
+  dir=down prop=speed: slower
+  dir=up prop=speed order: speed up
+  dir=down prop=speed order: slow down, slow
+  size=small: a bit, a little, a little bit, slightly, a touch, a tad, a notch, a smidge, bit, little, a step, one step, one notch, a shade
+  size=large: a lot, much, way, lots
+  unit=percent: percent, per cent
+  unit=degrees: degrees, degree, celsius, fahrenheit, centigrade, c, f
+  unit=kelvin: kelvin, k
+  unit=count: portion, portions, serving, servings, scoop, scoops, times, helpings, cups, cup
+  unit=minutes: minute, minutes
+  unit=seconds: second, seconds
+  level=100: max, maximum, full, highest, full blast, brightest, all the way up, fully
+  level=50: half, halfway, half way
+  level=25: quarter, a quarter
+  level=75: three quarters
+  level=33: a third
+  level=1: min, minimum, lowest, dimmest, all the way down
+  filler wholly: all the way, fully, completely, wide
+  mode=low level=33: low, slow
+  mode=medium level=66: medium, middle, mid
+  mode=high level=100: high, fast
+  mode=heat: heat, heating
+  mode=cool: cool, cooling, cold
+  mode=auto: auto, automatic
+  mode=dry: dry, dehumidify
+  mode=fan_only: fan only, fan mode, ventilation
+  mode=eco: eco, economy
+  mode=sleep: sleep
+  mode=away: away
+  mode=home: home, stay
+  mode=night: night
+  white=1900: candlelight, candle light
+  white=2700: warm white, warm, soft white
+  white=4000: cold white, cool white, neutral white, cool, cold, neutral
+  white=6500: daylight, day light, bright white
+  colour=white: white
+  colour=red: red
+  colour=green: green
+  colour=blue: blue
+  colour=yellow: yellow
+  colour=orange: orange, amber
+  colour=purple: purple
+  colour=pink: pink
+  colour=cyan: cyan
+  colour=magenta: magenta
+  colour=violet: violet
+  colour=turquoise: turquoise
+  colour=teal: teal
+  colour=brown: brown
+  colour=gold: gold, golden
+  colour=lime: lime
+  colour=indigo: indigo
+  colour=lavender: lavender
+  colour=lightblue: light blue, sky blue
+  colour=darkblue: dark blue, navy
+
+  felt: its, it is, it feels, its getting, it is getting, im, i am, im feeling, i feel, were, we are, im getting, thats, that is, kind of, kinda, pretty, quite, rather, very, awfully, far
+  wish dir=up prop=brightness: too dark, so dark, too dim, a bit dark, a little dark, a bit dim, really dark, very dark, pitch black, pitch dark, not bright enough, i cant see, i cant see anything, i cant see a thing, i can barely see, i need light, i need some light, some light
+  wish dir=down prop=brightness: too bright, so bright, a bit bright, a little bright, too much light, blinding, really bright
+  wish dir=up prop=temperature: too cold, so cold, freezing, chilly, too chilly, too cool, a bit cold, a little cold, really cold, im cold, i am cold, i feel cold, were cold, im feeling cold, not warm enough
+  wish dir=down prop=temperature: too hot, so hot, too warm, so warm, boiling, roasting, sweltering, a bit hot, a bit warm, a little warm, a little hot, really hot, im hot, i am hot, i feel hot, were hot, im sweating
+  wish dir=down prop=volume: too loud, so loud, a bit loud, a little loud, really loud, too noisy
+  wish dir=up prop=volume: too quiet, too soft, a bit quiet, not loud enough, i cant hear, i can barely hear, i can hardly hear
+  # With "here" or a place these are wishes too, and otherwise they may be about the weather.
+  wish indoors dir=up prop=brightness: dark, dim, gloomy
+  wish indoors dir=up prop=temperature: cold
+  wish indoors dir=down prop=temperature: hot
+
+  ask=is first: is, are, was, has, have, does, isnt, arent, did i leave, did we leave, have i left, did i, did you, did we, have i, have you, do i have, do we have, did someone leave
+  ask=is first any: is there, are there
+  ask=is: tell me if, tell me whether, check if, check whether, see if, do you know if, do you know whether, let me know if, i wonder if, check that
+  ask=what: what, whats, what is, what are, how is, hows, how are, tell me, check, status, state, how much, read, show me, give me the, do you know, on or off, off or on, open or closed, open or shut, locked or unlocked, doing, reading, report
+  ask=which: which, which of, list, what, whats
+  ask=which kind=person broad: who, whos, who is
+  ask=is kind=person broad any: is anyone, is anybody, is someone, is somebody, is there anyone, anyone, anybody
+  ask=is kind=person broad all: is everyone, is everybody
+  ask=count: how many, how many of
+  ask=where: where, wheres, where is, where are
+  ask=what prop=temperature: how warm, how hot, how cold, how many degrees
+  ask=what prop=battery: how charged
+  ask=what prop=humidity: how humid
+  ask=what prop=brightness: how bright
+  ask=what prop=volume: how loud
+  ask=what prop=speed: how fast
+  ask=what prop=position: how far open, how open
+  ask=what prop=playing: whats playing, what is playing, what song is this, what song is playing, what is this song, whats this song, what am i listening to
+  ask=what kind=weather broad: weather, the weather
+
+  kind=light broad: light, lighting
+  kind=light broad plural: lights
+  kind=light: lamp, bulb, light bulb, led, spotlight, chandelier, light switch
+  kind=light plural: lamps, bulbs, leds, spotlights
+  kind=indicator: indicator, indicator light, status light, status led, indicator led
+  kind=fan broad: fan
+  kind=fan broad plural: fans
+  kind=switch: switch, plug, outlet, socket, relay
+  kind=switch plural: switches, plugs, outlets, sockets
+  kind=climate: thermostat, heating, heat, heater, radiator, air conditioner, air conditioning, aircon, air con, ac, a c, hvac, heat pump, air
+  kind=climate plural: thermostats, heaters, radiators, air conditioners
+  kind=water_heater: water heater, boiler, hot water
+  kind=humidifier: humidifier, dehumidifier
+  kind=media broad: media, music, song, track, show, playback, item, audio, media player, player, movie, film, video, podcast, episode, tune
+  kind=media broad plural: media players, players
+  kind=tv broad: tv, television, telly
+  kind=tv broad plural: tvs, televisions
+  kind=speaker: speaker, stereo, radio
+  kind=speaker plural: speakers
+  kind=door broad: door, lock, door lock, deadbolt
+  kind=door broad plural: doors, locks, door locks
+  kind=door broad room=entry: front door, front door lock, main door
+  kind=garage broad: garage door, garage, garage door opener
+  kind=garage broad plural: garage doors
+  kind=gate broad: gate
+  kind=gate broad plural: gates
+  kind=cover broad: cover
+  kind=cover broad plural: covers
+  kind=curtain broad: curtain
+  kind=curtain broad plural: curtains, drapes
+  kind=blind: blind, shade, shutter, roller blind
+  kind=blind plural: blinds, shades, shutters, roller blinds
+  kind=awning broad: awning
+  kind=window broad: window
+  kind=window broad plural: windows
+  kind=valve broad: valve
+  kind=valve broad plural: valves
+  kind=vacuum broad: vacuum, vacuum cleaner, robot vacuum, hoover, robot, vacuuming, hoovering, cleaning, mopping, robovac, roomba
+  kind=mower broad: mower, lawn mower, lawnmower, robot mower, mowing, lawn, grass
+  kind=scene broad: scene
+  kind=script broad: script, routine, automation
+  kind=button broad: button
+  kind=feeder broad: feeder, pet feeder, cat feeder, cat, cats, dog, dogs, pet, pets, fish, food, cat food, dog food, kibble, feed, portions
+  kind=security broad: alarm system, security system, security alarm, burglar alarm, alarm panel
+  kind=siren broad: siren
+  kind=person broad plural: people, persons
+  kind=list broad: list, to do list, todo list, to do, todo, todos, to dos
+  kind=list: task list, tasks
+  kind=shopping broad: shopping list, grocery list, groceries, shopping
+  kind=sensor broad: sensor
+  kind=sensor broad plural: sensors
+  kind=motion broad: motion, movement, motion sensor, motion detector, presence sensor
+  kind=leak broad: leak, leaks, water leak, leak sensor
+  kind=smoke broad: smoke, smoke detector, smoke alarm
+  kind=everything broad plural all: everything, all devices, all the devices, every device, all appliances
+  kind=everything broad plural any: anything, devices
+
+  # Areas and floors with these names are the same in every language.
+  room=living: living room, lounge, sitting room, front room, lounge room
+  room=kitchen: kitchen
+  room=bedroom: bedroom
+  room=master: master bedroom, main bedroom, primary bedroom
+  room=guest: guest room, guest bedroom, spare room
+  room=kids: kids room, childrens room, nursery
+  room=dining: dining room
+  room=bathroom: bathroom, toilet, restroom, washroom
+  room=office: office, study
+  room=hall: hall, hallway, corridor
+  room=entry: entry, entrance, entryway, foyer, entrance hall
+  room=garage: garage
+  room=garden: garden, yard, backyard, back yard
+  room=balcony: balcony
+  room=terrace: terrace, patio, deck
+  room=porch: porch
+  room=basement: basement, cellar
+  room=attic: attic, loft
+  room=laundry: laundry, laundry room, utility room
+  room=upstairs: upstairs, upper floor
+  room=downstairs: downstairs, ground, ground floor, lower floor
+  room=floor1: first floor, 1st floor
+  room=floor2: second floor, 2nd floor
+  room=floor3: third floor, 3rd floor
+
+  # Known, so that they are not taken for a misheard name, and of no use in a command.
+  foreign: >-
+    later, tomorrow, tonight, yesterday, morning, evening, sunset, sunrise, if, when, unless, until, while, after, before, why, how, should,
+    was, were, did, didnt, wont, cant, doesnt, might, must, always, usually, sometimes, already, he, she, they, we, i, you, said, broken, or

@@ -1,0 +1,257 @@
+# The Mandarin words for the home. docs/sentences.md describes the format.
+# A phrase of two or more characters is also found by its sound.
+words:
+  filler: >-
+    的, 里, 里面, 里边, 上, 内, 一下, 一下子, 下, 啊, 呀, 哈, 哦, 嘛, 啦, 咯, 嗯, 呃, 那个, 这个, 现在, 当前, 目前, 马上, 立刻, 立即, 赶紧, 赶快, 快, 快点, 先, 就,
+    谢谢, 请问, 管家, 你, 去, 来, 起来, 掉, 好, 在, 给, 楼, 层, 房间, 区域, 那, 那里, 那边, 顺便, 直接, 我的, 我们的, 我家, 咱们, 智能, 左右, 用, 个, 盏, 台, 把它, 工作, 儿, 两边,
+    这会儿, 此刻, 眼下, 这, 条, 扇, 干活, 就行, 就好, 就可以, 即可, 哎呀, 赶紧的, 辛苦了
+  please: 请, 请你, 麻烦, 麻烦你, 劳驾, 帮我, 帮忙, 帮, 给我, 替我, 为我, 我要, 我想, 我想要, 我想让你, 吧, 呗, 好吗, 好不好, 好么, 可以吗, 行吗, 行不行, 能, 能不能, 能否, 可以, 可不可以, 记得, 别忘了, 不要忘了, 该, 帮个忙, 帮帮忙, 拜托, 受累
+  # Recognisers often write 百 for a 把 that opens a sentence.
+  order please: 把, 将, 百, 让, 叫
+  order: 调, 调节, 调整, 设置, 设定, 设, 改, 换, 变, 弄, 切, 切换, 拉, 开始, 转, 回到, 播放, 放, 进入, 往
+  to: 到, 为, 成, 至
+  order to: 开到, 开成, 打到, 开至, 定在, 定到, 定成, 定为, 设在, 保持在, 控制在
+  link any: 有
+  link: 着, 是, 还, 处于, 状态, 已, 已经, 还有, 还剩, 一共, 正在, 剩
+  link dated: 今天, 最近
+  done: 了, 好了
+  "not": 别, 不要, 不用, 不必, 先别, 不许, 不准, 甭, 不, 不需要, 无需, 千万别, 算了, 还是算了, 不想, 我不想, 我不要, 不要了
+  and: 和, 跟, 与, 及, 以及, 还有, 然后, 再, 并, 并且, 接着, 同时, 顺便, 之后, 另外
+  too: 也, 也是, 也一样, 也要, 同样, 一起
+  too please: 一块, 一块儿, 一并, 也一起
+  about: 呢
+  fix: 不对, 不是, 哦不, 啊不, 不不, 不, 错了, 说错了, 我说错了, 我是说, 我说的是, 等等, 等一下, 应该是, 改成, 不是这个, 不是那个, 算了, 不要了, 不用了
+  fix filler: 呃, 嗯
+  fix first: 是, 还是
+  except: 除了, 除, 不包括, 除开, 不是
+  except keep: 只留, 留着, 但是, 保留
+  besides: 以外, 之外, 外, 除外, 留着, 保留, 不算, 别关, 不要关, 不用关, 别动
+  all: 所有, 全部, 全, 都, 全都, 每个, 通通, 统统, 两个都, 都要, 全要, 其他, 其它, 其余, 别的, 剩下的
+  one: 那个, 那盏, 那台, 这个
+  refer=it: 它, 这个, 那个, 刚才那个, 刚才的
+  refer=it plural: 它们
+  refer=other: 另一个, 另外一个, 另一盏, 另外那个, 另一台, 另外一盏, 另外的
+  refer=again: 再, 再来, 再来一次, 更, 还要, 继续
+  pick=1: 第一个, 前一个, 前面的
+  pick=2: 第二个
+  pick=3: 第三个
+  pick=last: 最后一个, 后一个, 后面的
+  side: 左边, 右边, 左侧, 右侧, 左面, 右面, 东边, 西边, 南边, 北边
+  scope=here: 这里, 这儿, 这边, 这个房间, 这屋, 屋里, 房间里, 房间, 这间, 这间屋, 这间屋子, 这间房, 这屋子, 这个屋
+  scope=home all: 家里, 全屋, 全家, 整个家, 全宅, 家中, 所有房间, 每个房间
+  scope=outside: 室外, 外面, 户外, 外边
+  scope=inside: 室内
+
+  # `ajar` is on, open or unlock, and `shut` is off, close or lock, whichever the device can do.
+  verb=ajar order: 开, 打开, 开启, 开开, 开一开
+  verb=shut order: 关, 关闭, 关掉, 关上, 关好, 关一关
+  verb=on order: 点亮, 开机, 激活, 通电
+  verb=off order: 熄, 熄灭, 灭, 关机, 断电
+  verb=on link: 亮
+  verb=ajar link: 没关, 没有关, 没关好, 没关上, 没关掉
+  verb=shut link: 没开, 没有开, 没打开
+  verb=lock link: 锁着
+  verb=unlock link: 没锁, 没有锁, 没上锁, 没锁好
+  verb=toggle order: 切换开关
+  verb=open order: 拉开, 升起, 收起, 卷起, 拉起
+  verb=close order: 拉上, 合上, 放下, 降下, 拉下, 闭合
+  verb=lock order: 锁, 锁上, 锁好, 上锁, 反锁
+  verb=unlock order: 解锁, 开锁
+  verb=start order: 启动, 开始
+  verb=run order: 运行, 执行, 触发, 切到, 切换到, 切换成, 进入, 换成, 换到
+  verb=stop order: 停, 停止, 停下, 停掉, 结束
+  verb=pause order: 暂停
+  verb=pause order implies=media: 停止播放, 别放了, 不要放了
+  verb=resume order: 继续, 恢复, 播放, 放, 接着放, 继续播放, 恢复播放
+  verb=next order: 下一首, 下一曲, 下一个, 下一集, 切歌, 换一首, 换首歌, 跳过, 下首歌
+  verb=previous order: 上一首, 上一曲, 上一个, 上一集, 前一首, 重播
+  verb=mute order: 静音, 消音
+  verb=unmute order: 取消静音, 解除静音, 别静音, 别静音了, 不要静音, 恢复声音, 声音恢复, 关闭静音, 关掉静音
+  verb=dock order: 回充, 充电, 回去, 返回, 回, 回家, 基站, 充电座, 充电桩, 回去充电
+  verb=clean order: 清扫, 清洁, 打扫, 扫地, 扫, 拖地, 吸尘, 清理, 扫一下地, 扫一扫, 扫扫, 拖一拖, 拖拖地, 扫扫地, 吸一吸
+  verb=start order kind=mower broad: 割草, 除草, 修剪
+  verb=press order: 按, 按下, 点击
+  verb=feed order: 喂, 喂食, 投喂, 出粮, 放粮, 加粮, 加, 添
+  verb=arm order: 布防, 设防
+  verb=disarm order: 撤防, 解除
+  verb=undo order: 撤销, 撤回, 还原, 恢复原样, 改回去, 改回来, 调回去, 调回来, 变回去, 取消刚才的操作, 撤销刚才的操作, 撤销上一步, 恢复原状, 恢复刚才的
+  verb=home link: 在家, 回来, 到家, 回家
+  verb=away link: 不在家, 出门, 出去
+  verb=detected link: 检测到, 检测到有人, 检测到人, 触发, 感应到, 感应到人
+
+  prop=brightness: 亮度
+  prop=colour: 颜色, 色彩
+  prop=kelvin: 色温, 颜色温度
+  prop=temperature: 温度, 气温, 室温, 水温
+  prop=target: 设定温度, 目标温度, 设定的, 设置的, 设的, 调的, 定的
+  prop=volume: 音量, 声音
+  prop=speed: 风速, 速度, 风量, 风力, 风, 档位, 转速
+  prop=position: 位置, 开度, 开合度
+  prop=humidity: 湿度, 目标湿度, 设定湿度
+  prop=mode: 模式, 信号源, 输入源, 灯效
+  prop=battery: 电量, 电, 电池
+  prop=power: 功率
+  prop=energy: 用电量, 耗电量
+  prop=illuminance: 光照, 照度
+  prop=carbon_dioxide: 二氧化碳
+  prop=pm25: 空气质量
+  prop=pressure: 气压
+  dir=up order: 调高, 调大, 提高, 升高, 增大, 增加, 加大, 加, 升, 上调, 放大, 开大, 开高, 往上调
+  dir=down order: 调低, 调小, 降低, 减小, 减少, 减, 降, 下调, 关小, 开小, 开低, 往下调
+  dir=up: 大, 高
+  dir=down: 小, 低
+  dir=up prop=brightness: 亮
+  dir=down prop=brightness: 暗
+  dir=up prop=temperature: 暖和, 暖, 热
+  dir=down prop=temperature: 凉快, 凉, 冷
+  dir=up prop=temperature order: 升温
+  dir=down prop=temperature order: 降温
+  dir=up prop=volume: 大声, 响, 大点声
+  dir=down prop=volume: 小声, 轻, 小点声
+  dir=up prop=speed: 快
+  dir=down prop=speed: 慢
+  size=small: 一点, 一点点, 一些, 点, 些, 稍微, 稍, 一档, 一格
+  size=large: 很多, 多一些, 许多
+  unit=percent: 百分之, 百分比
+  unit=degrees: 度, 摄氏度, 华氏度
+  unit=kelvin: 开尔文
+  unit=count: 份, 次, 勺, 格
+  unit=gear: 档, 挡
+  unit=minutes: 分钟
+  unit=seconds: 秒, 秒钟
+  level=100: 最大, 最高, 最强, 最快
+  level=100 prop=brightness: 最亮
+  level=100 order: 拉满, 开满, 调满
+  level=50: 一半, 半, 五成
+  level=10: 一成
+  level=20: 两成, 二成
+  level=30: 三成
+  level=40: 四成
+  level=60: 六成
+  level=70: 七成
+  level=80: 八成
+  level=90: 九成
+  level=1: 最小, 最低, 最弱, 最慢
+  level=1 prop=brightness: 最暗
+  filler wholly: 完全
+  mode=low level=33: 低速, 低风, 低档, 小风, 低, 微风
+  mode=medium level=66: 中速, 中风, 中档, 中等, 中
+  mode=high level=100: 高速, 高风, 高档, 大风, 高, 强风
+  mode=heat: 制热, 暖风, 热风, 取暖
+  mode=cool: 制冷, 冷风
+  mode=auto: 自动
+  mode=dry: 除湿, 抽湿
+  mode=fan_only: 送风, 通风
+  mode=eco: 节能, 省电
+  mode=sleep: 睡眠
+  mode=away: 离家
+  mode=home: 在家, 居家
+  mode=night: 夜间
+  white=1900: 烛光
+  white=2700: 暖光, 暖白, 暖色, 暖白光, 暖白色, 暖色调, 黄光
+  white=4000: 冷光, 冷白, 冷色, 冷白光, 中性光, 自然光, 冷色调
+  white=6500: 日光, 正白光, 正白, 白光
+  colour=white: 白色
+  colour=red: 红色, 红光, 红
+  colour=green: 绿色, 绿光, 绿
+  colour=blue: 蓝色, 蓝光, 蓝
+  colour=yellow: 黄色, 黄
+  colour=orange: 橙色, 橘色, 橘黄色
+  colour=purple: 紫色, 紫
+  colour=pink: 粉色, 粉红色, 粉红
+  colour=cyan: 青色
+  colour=brown: 棕色, 褐色
+  colour=gold: 金色
+
+  felt: 我觉得, 感觉, 我感觉, 觉得, 实在, 真, 也, 死了, 怎么
+  wish dir=up prop=brightness: 太暗, 太黑, 好暗, 好黑, 有点暗, 有点黑, 有点儿暗, 看不清, 看不见, 不够亮, 这么暗, 这么黑, 光线太暗, 黑漆漆, 黑得看不见, 暗得看不清, 暗得不行, 黑乎乎
+  wish dir=down prop=brightness: 太亮, 好亮, 有点亮, 刺眼, 太刺眼, 有点刺眼, 好刺眼, 晃眼, 光线太亮, 亮得刺眼, 亮得不行
+  wish dir=up prop=temperature: 太冷, 好冷, 有点冷, 有点儿冷, 有点凉, 我冷, 我好冷, 我有点冷, 冷死, 冻死, 冻死我, 不够暖和, 这么冷, 很冷, 我很冷, 冷得受不了, 冷得不行, 冷得慌, 冷得发抖, 冻坏, 我冷得受不了, 我冷得不行
+  wish dir=down prop=temperature: 太热, 好热, 有点热, 有点儿热, 我热, 我好热, 我有点热, 热死, 热死我, 不够凉快, 这么热, 很热, 我很热, 热得受不了, 热得不行, 热得慌, 热得冒汗, 热坏, 我热得受不了, 我热得不行
+  wish dir=down prop=volume: 太吵, 好吵, 有点吵, 太响, 太大声, 吵死, 吵得受不了, 吵得不行, 吵得慌
+  wish dir=up prop=volume: 听不清, 听不见, 太小声, 小得听不清, 小得听不见
+  wish dir=down: 太大, 太高, 太快, 有点大
+  wish dir=up: 太小, 太低, 太慢, 有点小
+
+  # After a word of `please`, this ends a request and not a question.
+  query: 吗, 么, 没, 没有
+  ask=is: 是不是, 是否, 看看, 看一下, 检查, 确认
+  ask=is any: 有没有
+  ask=is verb=ajar: 开没开
+  ask=is verb=shut: 关没关
+  ask=is verb=lock: 锁没锁
+  ask=is verb=home: 在不在家
+  ask=is kind=person broad any: 有人, 有没有人
+  ask=what: 什么, 怎么样, 如何, 怎样, 咋样, 查一下, 查询, 查看, 告诉我, 什么状态, 的状态, 开着还是关着, 是开还是关, 情况, 看看, 看一下, 念, 念念, 读一下, 说说, 报一下, 啥, 有些什么, 有些啥, 都有什么, 都有啥, 都有些什么, 都有些啥
+  ask=which: 哪些, 哪个, 哪几个, 哪盏, 哪扇, 什么
+  ask=which kind=person broad: 谁
+  ask=count: 多少, 几, 几个, 几盏, 几扇, 几台, 多少个, 多少盏, 多大, 多高
+  ask=where: 在哪, 在哪里, 在哪儿, 人呢, 位置是什么, 去哪了, 在什么地方
+  ask=what prop=temperature: 多少度, 几度, 多冷, 多热, 冷不冷, 热不热
+  ask=what prop=brightness: 多亮
+  ask=what prop=playing: 在放什么, 在播什么, 放的是什么, 这是什么歌, 在放什么歌, 播放什么, 正在放什么, 正在播什么, 在放啥
+  ask=what kind=weather broad: 天气
+
+  # Mandarin does not mark the plural, so these mean all of a place's.
+  kind=light broad mass: 灯, 灯光, 电灯, 照明, 等
+  kind=light mass: 灯泡, 灯带, 灯条
+  kind=indicator: 指示灯, 状态灯
+  kind=fan broad mass: 风扇, 电扇, 电风扇
+  kind=switch mass: 开关, 插座, 插头, 排插
+  kind=climate mass: 空调, 暖气, 地暖, 温控器, 恒温器, 冷气
+  kind=water_heater: 热水器
+  kind=humidifier: 加湿器, 除湿机, 除湿器
+  kind=media broad: 媒体, 音乐, 歌, 歌曲, 播放器, 媒体播放器, 节目, 视频
+  kind=tv broad: 电视, 电视机
+  kind=speaker: 音箱, 音响, 扬声器
+  kind=door broad: 门, 锁, 门锁
+  kind=door broad room=entry: 大门, 前门, 入户门, 家门
+  kind=garage broad: 车库门
+  kind=gate broad: 院门, 院子门
+  kind=curtain broad mass: 窗帘, 帘子, 布帘
+  kind=blind mass: 百叶窗, 卷帘, 百叶帘, 遮阳帘
+  kind=awning broad: 遮阳棚, 雨棚
+  kind=window broad mass: 窗户, 窗, 窗子
+  kind=valve broad: 阀门, 阀, 水阀
+  kind=vacuum broad: 扫地机器人, 扫地机, 吸尘器, 机器人, 扫地, 清扫, 打扫, 扫拖机器人
+  kind=mower broad: 割草机, 割草机器人, 割草, 草坪, 除草机
+  kind=scene broad: 场景
+  kind=script broad: 脚本, 自动化
+  kind=button broad: 按钮
+  kind=feeder broad: 喂食器, 猫粮, 狗粮, 猫, 猫咪, 狗, 狗狗, 宠物, 鱼, 粮, 鱼食, 喂食, 出粮, 投食器
+  kind=security broad: 安防, 安防系统, 报警器, 警报
+  kind=person broad plural: 人
+  kind=list broad: 清单, 列表, 待办, 待办清单, 待办事项, 任务清单
+  kind=shopping broad: 购物清单, 购物单, 购物列表, 采购清单
+  kind=sensor broad: 传感器
+  kind=motion broad: 人体传感器, 运动传感器
+  kind=leak broad: 漏水, 水浸传感器
+  kind=smoke broad: 烟雾, 烟感, 烟雾报警器
+  kind=everything broad mass: 设备, 电器, 东西, 家电
+
+  room=living: 客厅, 起居室, 大厅
+  room=kitchen: 厨房
+  room=bedroom: 卧室, 睡房, 卧房
+  room=master: 主卧, 主卧室, 主人房
+  room=guest: 客房, 客卧, 次卧
+  room=kids: 儿童房, 婴儿房, 小孩房
+  room=dining: 餐厅, 饭厅
+  room=bathroom: 卫生间, 浴室, 洗手间, 厕所
+  room=office: 书房, 办公室
+  room=hall: 走廊, 过道
+  room=entry: 玄关, 门厅, 门口
+  room=garage: 车库
+  room=garden: 花园, 院子, 后院
+  room=balcony: 阳台
+  room=terrace: 露台
+  room=porch: 门廊
+  room=basement: 地下室
+  room=attic: 阁楼
+  room=laundry: 洗衣房
+  room=upstairs: 楼上
+  room=downstairs: 楼下
+  room=floor1: 一楼, 一层
+  room=floor2: 二楼, 二层
+  room=floor3: 三楼, 三层
+
+  foreign: 刚才, 刚刚, 昨天, 明天, 今晚, 晚上, 早上, 如果, 要是, 为什么, 是谁, 忘了, 总是, 经常, 应该, 坏了, 自己, 一会, 等会, 待会

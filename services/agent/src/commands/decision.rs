@@ -1,0 +1,81 @@
+//! What is to be done and said about a sentence.
+
+use steward_proto::v1::{Action, Call, OpenQuestion, turn_record::Route};
+
+#[derive(Debug, PartialEq)]
+pub enum Step {
+    /// The reply, which may be empty.
+    Say(String),
+    Ask(String, OpenQuestion),
+    Act(Vec<Action>),
+    /// A yes or a no to "are you sure?".
+    Verdict(bool),
+    /// Make the decision's call to a tool on the bus, and say what it answers.
+    CallTool,
+}
+
+#[derive(Debug)]
+pub struct Decision {
+    pub route: Route,
+    pub call: Option<Call>,
+    pub read: Vec<String>,
+    pub step: Step,
+    /// For the sentence's further requests, in their order.
+    pub more: Vec<(Option<Call>, Step)>,
+    /// Another way may do better. If none does, this stands.
+    pub unsure: bool,
+    /// It leans on the request before it, which a further sentence may do too.
+    pub is_sequel: bool,
+    /// The request that it finishes, if it is the answer to a question.
+    pub request: Option<String>,
+}
+
+pub fn said(route: Route, reply: &str) -> Decision {
+    let (call, read, more, request) = Default::default();
+    Decision {
+        route,
+        call,
+        read,
+        step: Step::Say(reply.to_owned()),
+        more,
+        unsure: false,
+        is_sequel: false,
+        request,
+    }
+}
+
+impl Decision {
+    pub fn joined(decisions: Vec<Self>) -> Option<Self> {
+        decisions.into_iter().reduce(|mut all, next| {
+            all.route = if next.route == Route::Home { Route::Home } else { all.route };
+            all.read.extend(next.read);
+            all.more.extend([(next.call, next.step)].into_iter().chain(next.more));
+            all
+        })
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        [&self.step].into_iter().chain(self.more.iter().map(|(_, step)| step))
+    }
+
+    /// With those that wait for a yes.
+    pub fn actions(&self) -> Vec<Action> {
+        let of_step = |step: &Step| match step {
+            Step::Act(actions) | Step::Ask(_, OpenQuestion { awaiting: actions, .. }) => actions.clone(),
+            _ => Vec::new(),
+        };
+        self.steps().flat_map(of_step).collect()
+    }
+
+    /// Whether it needs an answer before anything can be done.
+    pub fn is_open(&self) -> bool {
+        matches!(&self.step, Step::Ask(_, asked) if asked.awaiting.is_empty())
+    }
+
+    pub fn asking_about(mut self, sentence: &str) -> Self {
+        if let Step::Ask(_, question) = &mut self.step {
+            question.request = sentence.to_owned();
+        }
+        self
+    }
+}

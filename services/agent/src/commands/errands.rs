@@ -1,0 +1,137 @@
+//! Requests that hold free words: an item for a list, or something to play.
+
+use serde_json::{Value, json};
+use steward_proto::v1::{Call, turn_record::Route};
+
+use super::{
+    Decision, Situation,
+    context::Context,
+    intent::Intent,
+    inventory::ThingId,
+    orders::Change,
+    parsing::{Class, Clause},
+    reading::Reading,
+    said,
+    settings::{has_features, items_of},
+    targets::{Hints, Targets, attribute},
+    template::Slot,
+    words::{self, words_of},
+};
+
+const SEARCHES: u64 = 1 << 22;
+
+impl<'a> Situation<'a> {
+    /// The ways to read the reading's `{target}`, or an empty one if it has none.
+    fn pointers(&self, reading: &Reading<'_>) -> Vec<Clause<'a>> {
+        reading.words(Slot::Target).map_or_else(|| vec![Clause::default()], |words| self.mentions(words))
+    }
+
+    pub(super) fn list_errand(
+        &self,
+        sentence: &str,
+        reading: &Reading<'_>,
+        context: &Context<'_>,
+    ) -> Option<Decision> {
+        let (item, target) = (reading.words(Slot::Item)?, reading.words(Slot::Target).unwrap_or_default());
+        self.grammar.vocabulary.value(Class::Refer, item).is_none().then_some(())?;
+        let (intent, kinds) = (reading.intent(), Some(self.grammar.vocabulary.kind("list")));
+        let is_on = |id: ThingId| {
+            items_of(self.entity(id)).iter().any(|it| words::sound(&words_of(it)) == words::sound(item))
+        };
+        let hints = Hints { kinds, chosen: context.chosen, ..Hints::default() };
+        let pointers = self.pointers(reading);
+        let resolve = |clause: &Clause<'_>| match self
+            .targets(clause, target, &hints, |id| intent != Intent::AddItem && is_on(id))
+        {
+            Targets::These(ids) if ids.len() == 1 => Targets::These(ids),
+            _ if target.is_empty() => Targets::None,
+            _ => self.targets(clause, target, &hints, |_| true),
+        };
+        let found = pointers
+            .iter()
+            .filter(|it| it.mention.is_named() || target.is_empty())
+            .map(|clause| (clause, resolve(clause)));
+        let found =
+            found.into_iter().find(|(_, targets)| !matches!(targets, Targets::None | Targets::Unable(_)));
+        let shown = words::shown(item);
+        let Some((clause, targets)) = found else {
+            pointers
+                .iter()
+                .find(|it| target.is_empty() || matches!(it.mention.kind(), Some("list" | "shopping")))?;
+            let name = if intent == Intent::AddItem {
+                "HassShoppingListAddItem"
+            } else {
+                "HassShoppingListCompleteItem"
+            };
+            let call = Some(Call { name: name.into(), arguments_json: json!({"item": shown}).to_string() });
+            let reply = self.home_trouble().unwrap_or(&self.book().replies.no_list);
+            return Some(Decision { call, unsure: true, ..said(Route::Home, reply) });
+        };
+        let id = match targets {
+            Targets::These(ids) if ids.len() == 1 => ids[0],
+            Targets::These(ids) | Targets::OneOf(ids) => {
+                return Some(self.which(sentence, clause, target, &ids, context));
+            }
+            _ => return None,
+        };
+        let entity = self.entity(id);
+        if intent != Intent::AddItem && attribute(entity, "todo_items").is_array() && !is_on(id) {
+            let reply = self.book().about(
+                &self.book().replies.not_on_list,
+                &self.called(&[entity]),
+                &[("value", &shown)],
+            );
+            return Some(Decision { unsure: true, ..said(Route::Home, &self.book().join([reply])) });
+        }
+        let change = match intent {
+            Intent::AddItem => Change::new("HassListAddItem", "add_item"),
+            Intent::RemoveItem => Change::new("HassListRemoveItem", "remove_item"),
+            _ => {
+                Change::new("HassListCompleteItem", "update_item").with("status", "completed", entity).ok()?
+            }
+        };
+        let change = change.with("item", &shown[..], entity).ok()?;
+        let arguments_json = json!({"item": shown, "name": entity.name}).to_string();
+        Some(Decision {
+            call: Some(Call { name: change.tool.into(), arguments_json }),
+            ..self.acting(vec![change.on(entity)])
+        })
+    }
+
+    pub(super) fn play_errand(
+        &self,
+        sentence: &str,
+        reading: &Reading<'_>,
+        context: &Context<'_>,
+    ) -> Option<Decision> {
+        let (title, target) = (reading.words(Slot::Item)?, reading.words(Slot::Target).unwrap_or_default());
+        (!self.holds("games", title)).then_some(())?;
+        let hints = Hints {
+            kinds: Some(self.grammar.vocabulary.kind("media")),
+            chosen: context.chosen,
+            ..Hints::default()
+        };
+        self.pointers(reading).iter().filter(|it| target.is_empty() || !it.mention.is_empty()).find_map(
+            |clause| {
+                let id = match self
+                    .targets(clause, target, &hints, |id| has_features(self.entity(id), SEARCHES))
+                {
+                    Targets::These(ids) if ids.len() == 1 => ids[0],
+                    Targets::These(ids) | Targets::OneOf(ids) => {
+                        return Some(self.which(sentence, clause, target, &ids, context));
+                    }
+                    _ => return None,
+                };
+                let (entity, mut change) =
+                    (self.entity(id), Change::new("HassMediaSearchAndPlay", "play_media"));
+                let class =
+                    self.listed(reading, Slot::Media).map(|class| ("media_class", Value::from(class)));
+                for (key, value) in [("search_query", words::shown(title).into())].into_iter().chain(class) {
+                    change = change.with(key, value.clone(), entity).ok()?.slot(key, value);
+                }
+                let call = Some(self.call(change.tool, clause, target, &[id], change.slots.clone()));
+                Some(Decision { call, ..self.acting(vec![change.on(entity)]) })
+            },
+        )
+    }
+}

@@ -1,0 +1,78 @@
+//! Whether the words before a pause are all that the speaker has to say.
+
+use steward_proto::v1::{judgement::Finish, turn_record::Route};
+
+use super::{
+    Situation,
+    intent::Intent,
+    numbers,
+    parsing::{Class, Clause},
+    reading::MAX_WORDS,
+    words::{Word, words_of},
+};
+
+/// The last words that may be the beginning of a name.
+const LONGEST_BEGINNING: usize = 6;
+
+impl Situation<'_> {
+    pub fn finish_of(&self, sentence: &str) -> Finish {
+        let all = words_of(sentence);
+        let words = self.without_wake_phrase(&all);
+        let ends_in = |group| (1..=3).any(|count| self.grammar.is_reserved(group, last(words, count)));
+        if ends_in("dangling")
+            || sentence.trim_end().ends_with([',', '，', '…', '-'])
+            || sentence.ends_with("...")
+        {
+            return Finish::Unfinished;
+        } else if words.len() > MAX_WORDS {
+            return Finish::Unknown;
+        }
+        let decision = self.decide(sentence, None, None);
+        let is_closed = |intent| match intent {
+            Intent::TellTime | Intent::TellDate | Intent::CancelAllTimers | Intent::CancelAllAlarms => true,
+            Intent::StartTimer => ends_in("last_unit"),
+            _ => false,
+        };
+        let is_whole = match decision.route {
+            _ if decision.unsure || decision.is_open() => false,
+            Route::Home => self.is_whole_at_home(words),
+            _ => self.readings(words).first().is_some_and(|reading| is_closed(reading.intent())),
+        };
+        if is_whole { Finish::Whole } else { Finish::Unknown }
+    }
+
+    fn is_whole_at_home(&self, words: &[Word]) -> bool {
+        let Some(understood) = self.understand_whole(words, &self.context(None)) else { return false };
+        let may_grow = (2..=LONGEST_BEGINNING.min(words.len()))
+            .any(|count| self.lexicon.entities.begins(last(words, count)));
+        // "Twenty" may become "twenty-five".
+        let ends_in_number = numbers::parse(last(words, 1)).is_some();
+        let is_whole = |clause: &Clause<'_>| {
+            let asks_something = clause.get(Class::Verb).is_some()
+                || clause.get(Class::Ask).is_some()
+                || clause.number.is_some();
+            asks_something
+                && !clause.is_pending
+                && !clause.is_excepting
+                && self.is_pinned_down(clause, &understood.words)
+        };
+        !may_grow && !ends_in_number && understood.parts.iter().all(|(clause, _)| is_whole(clause))
+    }
+
+    /// "The fan" and "all the lights" may yet be given a room, and "the kitchen" a device.
+    fn is_pinned_down(&self, clause: &Clause<'_>, words: &[Word]) -> bool {
+        let mention = &clause.mention;
+        let is_own_name = |said: &[Word]| {
+            self.grammar.vocabulary.value(Class::Kind, said).is_none()
+                && self.lexicon.places.find(said).is_none()
+        };
+        let mut names = mention.names.iter().filter(|name| name.is_whole);
+        let is_described = mention.is_named() || clause.get(Class::Prop).is_some();
+        (mention.place.is_some() && is_described)
+            || names.any(|name| words.get(name.said.clone()).is_some_and(is_own_name))
+    }
+}
+
+fn last(words: &[Word], count: usize) -> &[Word] {
+    &words[words.len().saturating_sub(count)..]
+}

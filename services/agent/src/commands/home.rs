@@ -1,0 +1,466 @@
+//! A sentence about the home, from its words to a decision. If one clause is unclear, none is carried out.
+
+use serde_json::{Map, Value};
+use steward_proto::v1::{Action, Call, OpenQuestion, turn_record::Route};
+
+use super::{
+    Decision, Situation, Step,
+    changes::MAX_ACTIONS,
+    context::Context,
+    inventory::ThingId,
+    numbers,
+    orders::{Change, Refusal},
+    parsing::{Class, Clause, Flag, Parse, completed},
+    phrasebook::{MAX_NAMED, fill},
+    said,
+    targets::{Hints, Targets},
+    words::{self, Word},
+};
+
+/// What is added to a reading's cost, so that one which works wins over a likelier one that does not.
+const UNSETTLED: u32 = 3;
+/// 卧室窗户有没有开着的 is about all the bedroom's windows, though one has that name.
+const ONE_FOR_ANY: u32 = 15;
+const UNABLE: u32 = 100;
+const NOT_FOUND: u32 = 200;
+
+/// A sentence, read and resolved.
+pub struct Understood<'a> {
+    pub words: Vec<Word>,
+    /// Taken back first, as for "no, the other one".
+    pub undoes: Vec<Action>,
+    pub parts: Vec<(Clause<'a>, Targets)>,
+    /// It leans on the request before it for what to do.
+    pub is_sequel: bool,
+    cost: u32,
+}
+
+impl Understood<'_> {
+    pub fn is_clear(&self) -> bool {
+        self.parts.iter().all(|(_, targets)| matches!(targets, Targets::These(_) | Targets::OneOf(_)))
+    }
+
+    pub fn is_order(&self) -> bool {
+        self.parts
+            .iter()
+            .all(|(clause, _)| !clause.is_question() && !clause.has(Flag::Not) && !clause.has(Flag::Wish))
+    }
+
+    pub fn has_whole_name(&self) -> bool {
+        self.parts.iter().flat_map(|(clause, _)| &clause.mention.names).any(|name| name.is_whole)
+    }
+
+    pub fn things(&self) -> Vec<ThingId> {
+        let settled = |(_, targets): &(_, Targets)| {
+            if let Targets::These(ids) = targets { ids.clone() } else { Vec::new() }
+        };
+        self.parts.iter().flat_map(settled).collect()
+    }
+}
+
+impl<'a> Situation<'a> {
+    /// `None` if it is not about the home, or not wholly understood.
+    pub(super) fn understand(&self, words: &[Word], context: &Context<'_>) -> Option<Understood<'a>> {
+        self.understand_whole(words, context).or_else(|| self.understand_without_aside(words, context))
+    }
+
+    pub(super) fn understand_whole(&self, words: &[Word], context: &Context<'_>) -> Option<Understood<'a>> {
+        let attempt = |words: Vec<Word>| {
+            let mut best: Option<Understood<'a>> = None;
+            for parse in self.parses(&words) {
+                if best.as_ref().is_some_and(|best| best.cost <= parse.cost) {
+                    break;
+                }
+                let resolved = self.resolve(&parse, &words, context);
+                best = [best, resolved].into_iter().flatten().min_by_key(|it| it.cost);
+            }
+            best.map(|best| Understood { words, ..best })
+        };
+        let as_said = attempt(words.to_vec());
+        if as_said.as_ref().is_some_and(Understood::is_clear) {
+            return as_said;
+        }
+        let apart = Some(numbers::apart_from_units(words)).filter(|apart| apart != words);
+        let others = apart.into_iter().chain(self.respelled(words)).filter_map(attempt);
+        others.into_iter().find(Understood::is_clear).or(as_said)
+    }
+
+    fn resolve(&self, parse: &Parse<'a>, words: &[Word], context: &Context<'_>) -> Option<Understood<'a>> {
+        let mut clauses = completed(&parse.clauses)?;
+        let sequel = self.sequel(&mut clauses, context)?;
+        let mut understood = Understood {
+            words: Vec::new(),
+            undoes: sequel.undoes,
+            parts: Vec::new(),
+            is_sequel: sequel.is_sequel,
+            cost: parse.cost,
+        };
+        let refers = clauses.iter().any(|clause| clause.get(Class::Refer).is_some());
+        let mut focus = if refers { self.spoken_of(context) } else { context.things.clone() };
+        for (index, clause) in clauses.iter().enumerate() {
+            // "Kitchen light on?" asks, and "can you turn it on?" does not.
+            if context.sounds_asked
+                && !clause.is_question()
+                && !clause.flags.has_any(&[Flag::Order, Flag::Please, Flag::Wish])
+            {
+                return None;
+            }
+            let earlier = clauses[..index].iter().rev().find_map(|other| other.mention.place);
+            let later = || {
+                clauses
+                    .get(index + 1)
+                    .filter(|next| next.has(Flag::Borrowed) || clause.has(Flag::Borrowed))?
+                    .mention
+                    .place
+            };
+            let beside = focus.first().filter(|_| index > 0).and_then(|id| self.thing(*id).area);
+            let hints =
+                Hints { near: earlier.or_else(later), beside, chosen: context.chosen, ..Hints::default() };
+            let targets = match clause.has(Flag::Not) || clause.is(Class::Verb, "undo") {
+                true => Targets::These(Vec::new()),
+                false => self.clause_targets(clause, words, hints, &focus, context)?,
+            };
+            let is_whole_name = clause.mention.names.iter().any(|name| name.is_whole);
+            understood.cost += match &targets {
+                Targets::These(ids) => {
+                    focus.clone_from(ids);
+                    0
+                }
+                Targets::OneOf(_) => UNSETTLED,
+                Targets::Unable(_)
+                    if is_whole_name || clause.mention.kind.is_some() || clause.mention.names.is_empty() =>
+                {
+                    UNABLE
+                }
+                Targets::Unable(_) => NOT_FOUND + UNABLE,
+                Targets::None => NOT_FOUND,
+            };
+            understood.cost +=
+                ONE_FOR_ANY * u32::from(is_whole_name && clause.is_question() && clause.has(Flag::Any));
+            understood.parts.push((clause.clone(), targets));
+        }
+        Some(understood)
+    }
+
+    /// `None` if the clause does not say enough to be looked up at all.
+    fn clause_targets(
+        &self,
+        clause: &Clause<'a>,
+        words: &[Word],
+        hints: Hints<'_>,
+        focus: &[ThingId],
+        context: &Context<'_>,
+    ) -> Option<Targets> {
+        let is_able = |id| match clause.is_question() {
+            true => self.can_tell(clause, id),
+            false => self.changes(clause, id).err() != Some(Refusal::Unable),
+        };
+        let (mention, vocabulary) = (&clause.mention, &self.grammar.vocabulary);
+        if !clause.has_deed() && !mention.names.iter().any(|name| name.is_whole) {
+            return None;
+        } else if clause.is(Class::Refer, "other") && !mention.is_placed() && !clause.has(Flag::All) {
+            let others = self.others(clause, focus, context)?;
+            let is_one = others.len() == 1 || mention.flags.has(Flag::Plural);
+            return Some(
+                match self.targets(clause, words, &Hints { among: Some(others), ..hints.clone() }, is_able) {
+                    Targets::These(ids) if !is_one && ids.len() > 1 => self.one_of(ids, hints.chosen),
+                    targets => targets,
+                },
+            );
+        } else if self.is_cleaning_a_place(clause) {
+            let mut anywhere = clause.clone();
+            (anywhere.mention.place, anywhere.mention.scope) = (None, None);
+            let hints =
+                Hints { kinds: Some(vocabulary.kind("vacuum")), near: mention.place.or(hints.near), ..hints };
+            return Some(self.targets(&anywhere, words, &hints, |id| self.cleaning(clause, id).is_some()));
+        } else if mention.is_named() || !mention.like.is_empty() {
+            let targets = self.targets(clause, words, &hints, is_able);
+            // A name alone is an order only if it is a scene's or a script's.
+            return Some(targets).filter(|targets| clause.has_deed() || matches!(targets, Targets::These(_)));
+        }
+
+        let implied = clause.get(Class::Implies).map(|kind| vec![kind]);
+        let implied = implied.or_else(|| {
+            if clause.is_question() { None } else { self.implied_kinds(clause).map(<[_]>::to_vec) }
+        });
+        let may_refer = !mention.is_placed()
+            && clause.excepted.is_empty()
+            && !clause.has(Flag::Wish)
+            && !focus.is_empty();
+        let is_about_heating =
+            clause.is(Class::Prop, "temperature") && !focus.iter().any(|id| self.is_a(*id, "climate"));
+        if may_refer
+            && !is_about_heating
+            && (clause.get(Class::Refer).is_some()
+                || !clause.has(Flag::All)
+                || mention.flags.has(Flag::Plural))
+        {
+            let targets =
+                self.targets(clause, words, &Hints { among: Some(focus.to_vec()), ..hints.clone() }, is_able);
+            let is_open = implied.is_some() || (clause.is_question() && clause.get(Class::Prop).is_some());
+            if matches!(targets, Targets::These(_)) || !is_open {
+                return Some(targets);
+            }
+        }
+        if clause.is_question() {
+            let is_specific = clause.get(Class::Prop).is_some() || clause.attribute.is_some();
+            return is_specific.then(|| self.reading_targets(clause, words, &hints, is_able));
+        }
+        let each = |kind: &&str| {
+            self.targets(
+                clause,
+                words,
+                &Hints { kinds: Some(vocabulary.kind(kind)), ..hints.clone() },
+                is_able,
+            )
+        };
+        Some(
+            implied?
+                .iter()
+                .map(each)
+                .find(|targets| matches!(targets, Targets::These(_) | Targets::OneOf(_)))
+                .unwrap_or(Targets::None),
+        )
+    }
+
+    fn one_of(&self, mut ids: Vec<ThingId>, chosen: &[ThingId]) -> Targets {
+        if super::targets::narrow(&mut ids, |id| chosen.contains(&id)) {
+            Targets::These(ids)
+        } else {
+            Targets::OneOf(ids)
+        }
+    }
+
+    /// In "vacuum the kitchen" the place is where to go, and in "start the vacuum in the hall" it may be either.
+    fn is_cleaning_a_place(&self, clause: &Clause<'_>) -> bool {
+        let mention = &clause.mention;
+        let is_vacuum = mention.kind() == Some("vacuum")
+            || mention.names.iter().flat_map(|it| it.things).any(|id| self.is_a(*id, "vacuum"));
+        let cleans = clause.is(Class::Verb, "clean")
+            || (is_vacuum && matches!(clause.get(Class::Verb), Some("start" | "run")));
+        cleans
+            && !clause.is_question()
+            && !clause.has_value()
+            && (mention.place.is_some() || mention.has_scope("here"))
+    }
+
+    fn cleaning(&self, clause: &Clause<'_>, id: ThingId) -> Option<Change> {
+        let areas =
+            clause.mention.place.map_or_else(|| Vec::from_iter(self.own_area()), |spot| spot.areas.clone());
+        let is_there = self.thing(id).area.is_some_and(|area| areas.contains(&area));
+        let is_where_it_stands = is_there && !clause.is(Class::Verb, "clean") && !clause.mention.is_named();
+        let by_area = self.clean_areas(id, &areas).filter(|_| !areas.is_empty() && !is_where_it_stands);
+        by_area.or_else(|| self.by_verb(clause, id).ok().filter(|_| is_there))
+    }
+
+    /// What `clause` has each of `ids` do.
+    pub(super) fn changes_of(
+        &self,
+        clause: &Clause<'_>,
+        ids: &[ThingId],
+    ) -> Result<Vec<(ThingId, Change)>, (ThingId, Refusal)> {
+        let mut all = Vec::new();
+        for &id in ids {
+            let cleaning = self.is_cleaning_a_place(clause).then(|| self.cleaning(clause, id)).flatten();
+            let changes = cleaning.map_or_else(|| self.changes(clause, id), |change| Ok(vec![change]));
+            all.extend(changes.map_err(|refusal| (id, refusal))?.into_iter().map(|change| (id, change)));
+        }
+        Ok(all)
+    }
+
+    pub(super) fn home_decision(
+        &self,
+        sentence: &str,
+        understood: &Understood<'_>,
+        context: &Context<'_>,
+    ) -> Decision {
+        let (words, replies) = (&understood.words, &self.book().replies);
+        let mut decisions = Vec::new();
+        decisions.extend((!understood.undoes.is_empty()).then(|| self.undoing(&understood.undoes)));
+        for (clause, targets) in &understood.parts {
+            let decision = match targets {
+                _ if clause.has(Flag::Not) && understood.parts.len() > 1 => continue,
+                _ if clause.has(Flag::Not) => said(Route::Builtin, &replies.left_alone),
+                _ if clause.is(Class::Verb, "undo") => self.undoing(context.undo),
+                Targets::These(ids) if !clause.is_question() => self.order(clause, words, ids),
+                _ if let Some(trouble) = self.home_trouble() => {
+                    return self.trouble(clause, words, trouble, !understood.is_clear());
+                }
+                Targets::These(ids) => {
+                    let (call, read) = (self.question_call(clause, words, ids), self.entity_ids(ids));
+                    Decision { call: Some(call), read, ..said(Route::Home, &self.answer(clause, ids)) }
+                }
+                Targets::OneOf(ids) => return self.which(sentence, clause, words, ids, context),
+                Targets::Unable(ids) => {
+                    let reply = self.book().about(&replies.cannot, &self.called(&self.entities(ids)), &[]);
+                    return self.trouble(clause, words, &reply, true);
+                }
+                Targets::None if clause.mention.kind() == Some("weather") && !clause.mention.is_placed() => {
+                    let call = Some(Call { name: "weather".into(), arguments_json: "{}".into() });
+                    return Decision { call, step: Step::CallTool, ..said(Route::Builtin, "") };
+                }
+                // "Who…?" names nothing that could be missing.
+                Targets::None if clause.mention.kind() == Some("person") => {
+                    return Decision {
+                        unsure: true,
+                        ..said(Route::None, &self.book().replies.not_understood)
+                    };
+                }
+                Targets::None => return self.trouble(clause, words, &self.not_found(clause, words), true),
+            };
+            if !clause.is_question()
+                && !matches!(decision.step, Step::Act(_))
+                && decision.route == Route::Home
+            {
+                let stops_all = !matches!(&decision.step, Step::Ask(_, asked) if !asked.awaiting.is_empty());
+                if stops_all {
+                    return decision.asking_about(sentence);
+                }
+            }
+            decisions.push(decision);
+        }
+        let joined = Decision::joined(decisions).unwrap_or_else(|| said(Route::Builtin, &replies.left_alone));
+        Decision { is_sequel: understood.is_sequel, ..joined }
+    }
+
+    fn entity_ids(&self, ids: &[ThingId]) -> Vec<String> {
+        ids.iter().map(|id| self.thing(*id).entity_id.clone()).collect()
+    }
+
+    fn order(&self, clause: &Clause<'_>, words: &[Word], ids: &[ThingId]) -> Decision {
+        let (book, replies) = (self.book(), &self.book().replies);
+        if ids.len() > MAX_ACTIONS {
+            return self.trouble(clause, words, &replies.too_many, false);
+        }
+        let changes = match self.changes_of(clause, ids) {
+            Ok(changes) => changes,
+            Err((id, refusal)) => {
+                let about = |template| book.about(template, &self.called(&[self.entity(id)]), &[]);
+                let reply = match refusal {
+                    Refusal::Range(low, high) => {
+                        fill(&replies.out_of_range, &[("low", &low.to_string()), ("high", &high.to_string())])
+                    }
+                    _ if self.entity(id).state == "unavailable" => about(&replies.unavailable),
+                    Refusal::NoLevel => about(&replies.no_level),
+                    Refusal::Unable => about(&replies.cannot),
+                    Refusal::HowMany => {
+                        let asked = OpenQuestion { wants_number: true, ..OpenQuestion::default() };
+                        return Decision {
+                            step: Step::Ask(replies.how_many.clone(), asked),
+                            ..self.trouble(clause, words, "", false)
+                        };
+                    }
+                };
+                return self.trouble(clause, words, &reply, false);
+            }
+        };
+        let call = changes
+            .last()
+            .map(|(_, change)| self.call(change.tool, clause, words, ids, change.slots.clone()));
+        Decision {
+            call,
+            ..self.acting(changes.iter().map(|(id, change)| change.on(self.entity(*id))).collect())
+        }
+    }
+
+    /// A reply that does nothing, with the call that was meant as far as that is known.
+    fn trouble(&self, clause: &Clause<'_>, words: &[Word], reply: &str, unsure: bool) -> Decision {
+        let tool = match clause.get(Class::Verb) {
+            _ if clause.is_question() => Some("HassGetState"),
+            Some("on" | "ajar" | "open" | "lock") if !clause.has_value() => Some("HassTurnOn"),
+            Some("off" | "shut" | "close" | "unlock") if !clause.has_value() => Some("HassTurnOff"),
+            _ => None,
+        };
+        let call = tool.map(|tool| self.call(tool, clause, words, &[], Map::new()));
+        Decision { call, unsure, ..said(Route::Home, reply) }
+    }
+
+    pub(super) fn which(
+        &self,
+        sentence: &str,
+        clause: &Clause<'_>,
+        words: &[Word],
+        ids: &[ThingId],
+        context: &Context<'_>,
+    ) -> Decision {
+        let (book, replies, entities) = (self.book(), &self.book().replies, self.entities(ids));
+        let question = if ids.len() <= MAX_NAMED {
+            fill(&replies.which, &[("choices", &book.alternatives(&self.called(&entities)))])
+        } else if entities.iter().any(|entity| entity.area != entities[0].area) {
+            replies.which_room.clone()
+        } else {
+            replies.which_of_many.clone()
+        };
+        let asked = OpenQuestion {
+            candidates: self.entity_ids(ids),
+            chosen: self.entity_ids(context.chosen),
+            ..OpenQuestion::default()
+        };
+        Decision { step: Step::Ask(question, asked), ..self.trouble(clause, words, "", false) }
+            .asking_about(sentence)
+    }
+
+    fn not_found(&self, clause: &Clause<'_>, words: &[Word]) -> String {
+        let (book, replies, mention) = (self.book(), &self.book().replies, &clause.mention);
+        match mention.kind.as_ref().and_then(|(_, span)| words.get(span.clone())) {
+            _ if clause.is_question() && clause.is(Class::Prop, "temperature") => {
+                replies.no_temperature.clone()
+            }
+            Some(name) if !mention.is_placed() && mention.names.is_empty() && clause.excepted.is_empty() => {
+                book.about_name(&replies.not_found, &words::written(name))
+            }
+            _ => replies.not_found_there.clone(),
+        }
+    }
+
+    /// The clause as a tool call, in Home Assistant's terms.
+    pub(super) fn call(
+        &self,
+        tool: &str,
+        clause: &Clause<'_>,
+        words: &[Word],
+        ids: &[ThingId],
+        slots: Map<String, Value>,
+    ) -> Call {
+        let (mention, mut arguments) = (&clause.mention, Map::new());
+        let said = |span: &std::ops::Range<usize>| words.get(span.clone()).unwrap_or_default();
+        let as_said = mention
+            .names
+            .first()
+            .map(|name| said(&name.said))
+            .or(mention.kind.as_ref().map(|(_, span)| said(span)));
+        let is_its_name =
+            |id: ThingId| as_said.is_some_and(|said| self.thing(id).names.contains(&words::spelling(said)));
+        match (ids, as_said) {
+            ([id], Some(name)) if is_its_name(*id) => {
+                drop(arguments.insert("name".into(), words::written(name).into()))
+            }
+            ([id], _) if !mention.names.is_empty() || clause.get(Class::Refer).is_some() => {
+                arguments.insert("name".into(), self.entity(*id).name.clone().into());
+            }
+            (_, Some(name)) if !mention.names.is_empty() => {
+                drop(arguments.insert("name".into(), words::written(name).into()))
+            }
+            _ if ["HassTurnOn", "HassTurnOff", "HassGetState", "HassSetPosition"].contains(&tool) => {
+                let kinds = &self.grammar.vocabulary.kinds;
+                let members = kinds
+                    .iter()
+                    .find(|(kind, _)| Some(&kind[..]) == mention.kind())
+                    .map(|(_, members)| &members[..]);
+                let is_theirs = |member: &&String| {
+                    ids.iter().all(|id| member.split('/').next() == Some(self.domain(*id)))
+                };
+                let member = members.into_iter().flatten().find(is_theirs).map(String::as_str);
+                let member = member.or(ids.first().map(|id| self.domain(*id))).unwrap_or_default();
+                let parts = ["domain", "device_class"].into_iter().zip(member.split_terminator('/'));
+                arguments.extend(parts.map(|(key, value)| (key.into(), value.into())));
+            }
+            _ => {}
+        }
+        if let Some(spot) = mention.place.filter(|spot| !spot.name.is_empty()) {
+            arguments.insert(if spot.is_floor { "floor" } else { "area" }.into(), spot.name.clone().into());
+        }
+        arguments.extend(slots);
+        Call { name: tool.into(), arguments_json: Value::Object(arguments).to_string() }
+    }
+}

@@ -1,0 +1,281 @@
+//! What stays the same about the home's entities and places, worked out once so that a sentence costs little.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::{Map, Value};
+use steward_kit::{home::Home, text::is_han};
+use steward_proto::{domain_of, v1::Entity};
+
+use super::{
+    parsing::{Class, Kinds, LONGEST_PHRASE, Vocabulary, skeleton},
+    settings::CHOICE_LISTS,
+    words::{self, Word, words_of},
+};
+
+/// In words, of a name and of a part that stands for it.
+const LONGEST_NAME: usize = 24;
+const LONGEST_PART: usize = 6;
+const MAX_CHOICES: usize = 256;
+/// These may switch anything, so their names say what they are.
+const RELAYS: [&str; 2] = ["switch", "input_boolean"];
+
+pub type ThingId = usize;
+
+pub struct Thing {
+    pub entity_id: String,
+    /// Its position among the home's areas. Of two that are one room in two languages, the first.
+    pub area: Option<usize>,
+    pub kinds: Kinds,
+    /// The kind that its name ends in, and all that its name holds.
+    pub head: Kinds,
+    pub mentions: Kinds,
+    /// Its device class, or else the quantity that its name or its unit tells of.
+    pub class: String,
+    pub is_outside: bool,
+    /// Its name and aliases, as `words::spelling` has them.
+    pub names: Vec<String>,
+}
+
+/// What a place's name stands for.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Spot {
+    pub name: String,
+    pub areas: Vec<usize>,
+    pub is_floor: bool,
+    /// It fits several areas, as "bedroom" does Bedroom 1 and Bedroom 2.
+    pub is_vague: bool,
+}
+
+#[derive(Default)]
+pub struct Inventory {
+    /// In the order of their entity ids.
+    pub things: Vec<Thing>,
+    /// For each area, the one that stands for it.
+    pub same_area: Vec<usize>,
+    /// The Latin words of all names, each with its skeleton.
+    pub spellings: HashMap<String, String>,
+    by_spelling: HashMap<String, Vec<ThingId>>,
+    by_sound: HashMap<String, Vec<ThingId>>,
+    by_part: HashMap<String, Vec<ThingId>>,
+    spots_by_spelling: HashMap<String, Spot>,
+    spots_by_sound: HashMap<String, Spot>,
+    spots_by_part: HashMap<String, Spot>,
+    rooms: HashMap<String, Spot>,
+    nowhere: Spot,
+    choices: HashSet<String>,
+    attributes: HashMap<String, String>,
+}
+
+fn parts(words: &[Word], longest: usize) -> impl Iterator<Item = &[Word]> {
+    (1..=longest.min(words.len())).flat_map(|length| words.windows(length))
+}
+
+fn note(index: &mut HashMap<String, Vec<ThingId>>, key: String, id: ThingId) {
+    let ids = index.entry(key).or_default();
+    ids.extend((ids.last() != Some(&id)).then_some(id));
+}
+
+fn note_spot(index: &mut HashMap<String, Spot>, key: String, spot: &Spot) {
+    let known = index.entry(key).or_insert_with(|| spot.clone());
+    // An area comes before a floor of its name.
+    if known.is_floor == spot.is_floor && known.areas != spot.areas {
+        known.areas.extend(&spot.areas);
+        known.is_vague = true;
+    }
+}
+
+impl Inventory {
+    pub fn of(home: &Home, vocabulary: &Vocabulary) -> Self {
+        let mut inventory = Self::default();
+        inventory.spellings.extend(vocabulary.nouns.iter().map(|noun| (noun.clone(), skeleton(noun))));
+        inventory.add_places(home, vocabulary);
+        let areas = HashMap::<_, _>::from_iter(
+            home.areas.iter().map(|area| &area.id).zip(inventory.same_area.clone()),
+        );
+        for entity in home.entities.values() {
+            inventory.add(entity, areas.get(&entity.area).copied(), vocabulary);
+        }
+        inventory
+    }
+
+    fn words_in(&mut self, name: &String, aliases: &[String]) -> Vec<Vec<Word>> {
+        let mut names = Vec::from_iter([name].into_iter().chain(aliases).map(|name| words_of(name)));
+        names.retain(|words| !words.is_empty());
+        names.iter_mut().for_each(|words| words.truncate(LONGEST_NAME));
+        for word in
+            names.iter().flatten().filter(|word| word.text.bytes().all(|byte| byte.is_ascii_lowercase()))
+        {
+            self.spellings.entry(word.text.clone()).or_insert_with(|| skeleton(&word.text));
+        }
+        names
+    }
+
+    fn add_places(&mut self, home: &Home, vocabulary: &Vocabulary) {
+        let room_of = |names: &[Vec<Word>]| {
+            names.iter().find_map(|words| vocabulary.value(Class::Room, words)).cloned()
+        };
+        let (mut places, mut firsts) = (Vec::new(), HashMap::new());
+        for (position, area) in home.areas.iter().enumerate() {
+            let names = self.words_in(&area.name, &area.aliases);
+            // 客厅 beside Living Room is one room, which two integrations have named.
+            let (room, is_chinese) = (room_of(&names), area.name.contains(is_han));
+            let twin = room.clone().and_then(|room| firsts.get(&(room, !is_chinese)).copied());
+            if let Some(room) = room {
+                firsts.entry((room, is_chinese)).or_insert(position);
+            }
+            self.same_area.push(twin.unwrap_or(position));
+            places.push((
+                names,
+                Spot { name: area.name.clone(), areas: vec![self.same_area[position]], ..Spot::default() },
+            ));
+        }
+        for floor in &home.floors {
+            let areas = home.areas.iter().zip(&self.same_area).filter(|(area, _)| area.floor == floor.id);
+            let spot = Spot {
+                name: floor.name.clone(),
+                areas: areas.map(|(_, same)| *same).collect(),
+                is_floor: true,
+                is_vague: false,
+            };
+            places.push((self.words_in(&floor.name, &floor.aliases), spot));
+        }
+        for (names, spot) in places {
+            room_of(&names).into_iter().for_each(|room| note_spot(&mut self.rooms, room, &spot));
+            for words in &names {
+                note_spot(&mut self.spots_by_spelling, words::spelling(words), &spot);
+                note_spot(&mut self.spots_by_sound, words::sound(words), &spot);
+                parts(words, LONGEST_PART)
+                    .for_each(|part| note_spot(&mut self.spots_by_part, words::sound(part), &spot));
+            }
+        }
+    }
+
+    fn add(&mut self, entity: &Entity, area: Option<usize>, vocabulary: &Vocabulary) {
+        let (id, domain) = (self.things.len(), domain_of(&entity.entity_id));
+        let names = self.words_in(&entity.name, &entity.aliases);
+        let (mut head, mut mentions, mut quantity, mut is_outside) = (0, 0, None, false);
+        // So that a command which Steward writes for later can tell two of one name apart.
+        note(&mut self.by_spelling, words::spelling(&words_of(&entity.entity_id)), id);
+        for words in &names {
+            note(&mut self.by_spelling, words::spelling(words), id);
+            note(&mut self.by_sound, words::sound(words), id);
+            for part in parts(words, LONGEST_PART) {
+                note(&mut self.by_part, words::sound(part), id);
+                for meaning in vocabulary.spelled(part) {
+                    let is_feeding = meaning.get(Class::Verb).is_some_and(|verb| verb == "feed");
+                    let kind =
+                        meaning.get(Class::Kind).map(String::as_str).or(is_feeding.then_some("feeder"));
+                    mentions |= kind.map_or(0, |kind| vocabulary.kind(kind));
+                    is_outside |= meaning.get(Class::Scope).is_some_and(|scope| scope == "outside");
+                    quantity = meaning.get(Class::Prop).filter(|_| meaning.values.len() == 1).or(quantity);
+                }
+            }
+            head |= head_of(words, vocabulary);
+        }
+
+        let attributes: Map<String, Value> =
+            serde_json::from_str(&entity.attributes_json).unwrap_or_default();
+        self.add_attributes(&attributes);
+        let text = |key| attributes.get(key).and_then(Value::as_str);
+        let in_degrees = text("unit_of_measurement").is_some_and(|unit| ["°C", "°F"].contains(&unit));
+        let quantity = quantity
+            .map(String::as_str)
+            .or(in_degrees.then_some("temperature"))
+            .filter(|_| domain == "sensor");
+        let class = text("device_class").or(quantity).unwrap_or_default().to_owned();
+        let mut kinds = 0;
+        for (position, (name, members)) in vocabulary.kinds.iter().enumerate() {
+            let kind = 1 << position;
+            // A feeder's or a list's name seldom ends in what it is.
+            let is_named =
+                if ["feeder", "shopping"].contains(&name.as_str()) { mentions } else { head } & kind != 0;
+            let is_member = |member: &String| {
+                let mut parts = member.split('/');
+                parts.next() == Some(domain)
+                    && (is_named || !member.contains('/') || parts.any(|it| it == class))
+            };
+            if members.iter().any(is_member) || (is_named && RELAYS.contains(&domain)) {
+                kinds |= kind;
+            }
+        }
+        if head & vocabulary.kind("indicator") != 0 {
+            kinds &= !(vocabulary.kind("light") | vocabulary.kind("everything"));
+        } else if kinds & (vocabulary.kind("light") | vocabulary.kind("fan") | vocabulary.kind("tv")) != 0 {
+            kinds |= vocabulary.kind("everything");
+        }
+        let names = names.iter().map(|words| words::spelling(words)).collect();
+        self.things.push(Thing {
+            entity_id: entity.entity_id.clone(),
+            area,
+            kinds,
+            head,
+            mentions,
+            class,
+            is_outside,
+            names,
+        });
+    }
+
+    fn add_attributes(&mut self, attributes: &Map<String, Value>) {
+        let lists = CHOICE_LISTS.iter().filter_map(|(list, ..)| attributes.get(*list)?.as_array());
+        let choices = lists.flat_map(|list| list.iter().take(MAX_CHOICES)).filter_map(Value::as_str);
+        self.choices
+            .extend(choices.filter(|it| !["on", "off"].contains(it)).map(|it| words::sound(&words_of(it))));
+        for (key, _) in attributes.iter().filter(|(_, value)| value.is_number() || value.is_string()) {
+            self.attributes.entry(words::sound(&words_of(key))).or_insert_with(|| key.clone());
+        }
+    }
+
+    pub fn id_of(&self, entity_id: &str) -> Option<ThingId> {
+        self.things.binary_search_by(|thing| thing.entity_id.as_str().cmp(entity_id)).ok()
+    }
+
+    /// Those with this whole name, and whether it is spelled so.
+    pub fn called(&self, words: &[Word], sound: &str) -> Option<(&[ThingId], bool)> {
+        let spelled = self.by_spelling.get(&words::spelling(words));
+        spelled.or_else(|| self.by_sound.get(sound)).map(|ids| (&ids[..], spelled.is_some()))
+    }
+
+    pub fn holding(&self, sound: &str) -> Option<&[ThingId]> {
+        self.by_part.get(sound).map(Vec::as_slice)
+    }
+
+    pub fn spot(&self, words: &[Word], sound: &str) -> Option<(&Spot, bool)> {
+        let spelled = self.spots_by_spelling.get(&words::spelling(words));
+        spelled.or_else(|| self.spots_by_sound.get(sound)).map(|spot| (spot, spelled.is_some()))
+    }
+
+    pub fn spot_holding(&self, sound: &str) -> Option<&Spot> {
+        self.spots_by_part.get(sound)
+    }
+
+    /// The home's room of that sort, or else a place that holds nothing.
+    pub fn room(&self, sort: &str) -> &Spot {
+        self.rooms.get(sort).unwrap_or(&self.nowhere)
+    }
+
+    pub fn choice(&self, sound: &str) -> Option<&String> {
+        self.choices.get(sound)
+    }
+
+    pub fn attribute(&self, sound: &str) -> Option<&String> {
+        self.attributes.get(sound)
+    }
+}
+
+/// The kind that a name ends in, before any number, model or "switch": "Porch Light Switch 2" is a light.
+fn head_of(mut words: &[Word], vocabulary: &Vocabulary) -> Kinds {
+    while let [rest @ .., last] = words {
+        let mut endings =
+            (words.len().saturating_sub(LONGEST_PHRASE)..words.len()).map(|start| (start, &words[start..]));
+        match endings.find_map(|(start, ending)| Some((start, vocabulary.value(Class::Kind, ending)?))) {
+            Some((start, kind)) if kind == "switch" || kind == "sensor" => words = &words[..start],
+            Some((_, kind)) => return vocabulary.kind(kind),
+            None if last.text.len() == 1 || last.text.contains(|letter: char| letter.is_ascii_digit()) => {
+                words = rest
+            }
+            None => break,
+        }
+    }
+    0
+}

@@ -1,0 +1,306 @@
+//! Orders with an amount: to a number, to a level such as "max", or a step up or down.
+
+use serde_json::json;
+use steward_proto::v1::Entity;
+
+use super::{Change, Outcome, Refusal, only_if};
+use crate::commands::{
+    Situation,
+    inventory::ThingId,
+    numbers,
+    parsing::{Class, Clause, Flag},
+    reading::json_number,
+    settings::{self, has_features},
+    targets::attribute,
+    words::words_of,
+};
+
+/// Something about a device that goes up and down.
+struct Dial {
+    tool: &'static str,
+    slot: &'static str,
+    service: &'static str,
+    key: &'static str,
+    features: u64,
+    /// The attribute that shows it, and what that is multiplied by.
+    shown: (&'static str, f64),
+    unit: &'static str,
+    step: f64,
+}
+
+fn dial(domain: &str, prop: Option<&str>) -> Option<Dial> {
+    let dial = |[tool, slot, service, key, unit]: [&'static str; 5], features, shown, step| {
+        Some(Dial { tool, slot, service, key, features, shown, unit, step })
+    };
+    let position = |service| {
+        dial(
+            ["HassSetPosition", "position", service, "position", "percent"],
+            4,
+            ("current_position", 1.0),
+            20.0,
+        )
+    };
+    match (domain, prop) {
+        ("light", None | Some("brightness")) => dial(
+            ["HassLightSet", "brightness", "turn_on", "brightness_pct", "percent"],
+            0,
+            ("brightness", 1.0 / 2.55),
+            20.0,
+        ),
+        ("light", Some("kelvin")) => dial(
+            ["HassLightSet", "temperature", "turn_on", "color_temp_kelvin", "kelvin"],
+            0,
+            ("color_temp_kelvin", 1.0),
+            800.0,
+        ),
+        ("climate" | "water_heater", None | Some("temperature" | "target")) => dial(
+            ["HassClimateSetTemperature", "temperature", "set_temperature", "temperature", "degrees"],
+            0,
+            ("temperature", 1.0),
+            1.0,
+        ),
+        ("humidifier", None | Some("humidity")) | ("climate", Some("humidity")) => dial(
+            ["HassHumidifierSetpoint", "humidity", "set_humidity", "humidity", "percent"],
+            0,
+            ("humidity", 1.0),
+            5.0,
+        ),
+        ("fan", None | Some("speed")) => dial(
+            ["HassFanSetSpeed", "percentage", "set_percentage", "percentage", "percent"],
+            1,
+            ("percentage", 1.0),
+            25.0,
+        ),
+        ("cover", None | Some("position")) => position("set_cover_position"),
+        ("valve", None | Some("position")) => position("set_valve_position"),
+        ("media_player", None | Some("volume")) => dial(
+            ["HassSetVolume", "volume_level", "volume_set", "volume_level", "percent"],
+            4,
+            ("volume_level", 100.0),
+            10.0,
+        ),
+        ("number" | "input_number", _) => {
+            dial(["HassSetValue", "value", "set_value", "value", "any"], 0, ("", 1.0), 1.0)
+        }
+        _ => None,
+    }
+}
+
+impl Dial {
+    fn level(&self, entity: &Entity) -> Option<f64> {
+        let (name, scale) = self.shown;
+        match entity.state.as_str() {
+            state if name.is_empty() => state.parse().ok(),
+            "off" if ["brightness", "percentage"].contains(&name) => Some(0.0),
+            _ => Some(attribute(entity, name).as_f64()? * scale),
+        }
+    }
+
+    fn usual_step(&self, entity: &Entity, level: f64, size: Option<&str>) -> f64 {
+        let own = ["percentage_step", "step"].iter().find_map(|name| attribute(entity, name).as_f64());
+        // Nobody keeps a room at 45 °C.
+        let is_fahrenheit = self.unit == "degrees" && level > 45.0 && entity.entity_id.starts_with("climate");
+        let step = own.filter(|own| *own > self.step || self.key == "value").unwrap_or(self.step)
+            * if is_fahrenheit { 2.0 } else { 1.0 };
+        match size {
+            Some("large") => 2.0 * step,
+            Some(_) if ["brightness_pct", "position"].contains(&self.key) => step / 2.0,
+            _ => step,
+        }
+    }
+}
+
+impl Situation<'_> {
+    pub(super) fn by_amount(&self, clause: &Clause<'_>, id: ThingId) -> Outcome<Change> {
+        let (entity, domain) = (self.entity(id), self.domain(id));
+        let (unit, mut direction) = (clause.get(Class::Unit), clause.get(Class::Dir).map(|dir| dir == "up"));
+        let level = clause.get(Class::Level).and_then(|level| level.parse::<f64>().ok());
+        // "Turn on the light at 7" gives a time, and "turn on 2 lights" a count.
+        let is_marked = unit.is_some() || clause.get(Class::Prop).is_some() || direction.is_some();
+        let is_bare_name = (clause.get(Class::Verb).is_none() || domain == "climate")
+            && !clause.has(Flag::At)
+            && !clause.mention.flags.has(Flag::Plural);
+        only_if(
+            clause.number.is_none()
+                || is_marked
+                || clause.has(Flag::To)
+                || is_bare_name
+                || clause.is(Class::Verb, "feed"),
+        )?;
+        let prop = match (domain, clause.get(Class::Prop)) {
+            ("script", None) => return self.fill_field(clause, entity),
+            ("select" | "input_select", _) => return numbered_option(clause, entity),
+            ("climate", Some("speed")) => return self.by_fan_speed(clause, id, direction, level),
+            ("climate", None) if clause.get(Class::Mode).is_some() && clause.number.is_none() => {
+                return self.by_fan_speed(clause, id, None, level);
+            }
+            ("light", Some("temperature"))
+                if clause.mention.is_named() || clause.get(Class::Refer).is_some() =>
+            {
+                // A warmer light has a lower colour temperature.
+                direction = direction.map(|is_warmer| !is_warmer);
+                Some("kelvin")
+            }
+            ("light", None) if unit == Some("kelvin") => Some("kelvin"),
+            ("light", Some("colour")) if clause.number.is_some() => Some("kelvin"),
+            ("light" | "switch" | "input_boolean", Some("brightness"))
+                if clause.has(Flag::Wish) && self.is_a(id, "light") =>
+            {
+                let can_dim = domain == "light" && settings::is_supported("brightness_pct", entity);
+                match (direction, entity.state == "on") {
+                    (Some(true), false) => return Ok(Change::new("HassTurnOn", "turn_on")),
+                    (_, true) if can_dim => Some("brightness"),
+                    _ => return Err(Refusal::Unable),
+                }
+            }
+            (_, prop) => prop,
+        };
+        let dial = dial(domain, prop).ok_or(Refusal::Unable)?;
+        let is_whole_way = clause.get(Class::Size).is_none() && clause.number.is_none() && level.is_none();
+        if let Some(is_up) = direction.filter(|_| is_whole_way && prop.is_none() && domain == "cover") {
+            return Ok(if is_up {
+                Change::new("HassTurnOn", "open_cover")
+            } else {
+                Change::new("HassTurnOff", "close_cover")
+            });
+        }
+        let is_gear = unit == Some("gear") && domain == "fan";
+        only_if(unit.is_none_or(|unit| unit == dial.unit || dial.unit == "any") || is_gear)?;
+        let change = Change::new(dial.tool, dial.service);
+        let (low, high) = settings::range_of(dial.key, entity).ok_or(Refusal::Unable)?;
+        let is_absolute =
+            direction.is_none() && !clause.has(Flag::By) || (clause.has(Flag::To) && !clause.has(Flag::By));
+        let value = match (clause.number, level, direction) {
+            (Some(gear), ..) if is_gear && is_absolute => gear * dial.usual_step(entity, 0.0, None),
+            (Some(number), None, _) if is_absolute => number,
+            (None, Some(share), _) if dial.unit == "percent" && dial.key != "humidity" => share,
+            (None, Some(share), _) => {
+                (low + (high - low) * if share > 1.0 { share / 100.0 } else { 0.0 }).round()
+            }
+            (None, None, Some(is_up)) if clause.has(Flag::Wholly) => {
+                if is_up {
+                    high
+                } else {
+                    low.max(1.0)
+                }
+            }
+            (by, None, Some(is_up)) => {
+                return self.step(clause, entity, &dial, by.filter(|_| !is_gear), is_up);
+            }
+            _ => return Err(Refusal::Unable),
+        };
+        only_if(has_features(entity, dial.features))?;
+        Ok(change.with(dial.key, value, entity)?.slot(dial.slot, json_number(value)))
+    }
+
+    fn step(
+        &self,
+        clause: &Clause<'_>,
+        entity: &Entity,
+        dial: &Dial,
+        by: Option<f64>,
+        is_up: bool,
+    ) -> Outcome<Change> {
+        let sign = if is_up { 1.0 } else { -1.0 };
+        let label = |change: Change, value| match (dial.key, by) {
+            ("volume_level", Some(by)) => {
+                Change { tool: "HassSetVolumeRelative", ..change }.slot("volume_step", json_number(sign * by))
+            }
+            ("volume_level", None) => Change { tool: "HassSetVolumeRelative", ..change }
+                .slot("volume_step", if is_up { "up" } else { "down" }),
+            _ => change.slot(dial.slot, json_number(value)),
+        };
+        only_if(settings::is_supported(dial.key, entity))?;
+        let level = dial.level(entity).filter(|_| has_features(entity, dial.features));
+        let Some(level) = level else {
+            return match dial.key {
+                "volume_level" => {
+                    Ok(label(Change::new(dial.tool, if is_up { "volume_up" } else { "volume_down" }), 0.0))
+                }
+                "brightness_pct" => {
+                    let step =
+                        sign * by.unwrap_or_else(|| dial.usual_step(entity, 0.0, clause.get(Class::Size)));
+                    Change::new(dial.tool, dial.service).with(
+                        "brightness_step_pct",
+                        json_number(step.round()),
+                        entity,
+                    )
+                }
+                _ if has_features(entity, dial.features) => Err(Refusal::NoLevel),
+                _ => Err(Refusal::Unable),
+            };
+        };
+        let (low, high) = settings::range_of(dial.key, entity).ok_or(Refusal::Unable)?;
+        let step = by.unwrap_or_else(|| dial.usual_step(entity, level, clause.get(Class::Size)));
+        let value = match dial.key {
+            // Dimming never puts a light out, and a light that is off comes on at a level of some use.
+            "brightness_pct" if level == 0.0 => {
+                by.filter(|_| is_up).unwrap_or(if is_up { 60.0 } else { 30.0 })
+            }
+            "brightness_pct" => (level + sign * step).max(1.0).round(),
+            "percentage" if level > step / 2.0 => (level + sign * step).max(step.min(level)).floor(),
+            "temperature" | "value" => level + sign * step,
+            _ => (level + sign * step).round(),
+        };
+        let value = value.max(low).min(high);
+        Ok(label(Change::new(dial.tool, dial.service).with(dial.key, value, entity)?, value))
+    }
+
+    fn by_fan_speed(
+        &self,
+        clause: &Clause<'_>,
+        id: ThingId,
+        direction: Option<bool>,
+        level: Option<f64>,
+    ) -> Outcome<Change> {
+        match (clause.number, level, direction) {
+            (None, None, Some(is_up)) => self.step_fan_mode(id, is_up),
+            (None, Some(share), _) => self.fan_mode_at(id, share),
+            (Some(percent), ..) if clause.is(Class::Unit, "percent") => self.fan_mode_at(id, percent),
+            (Some(gear), None, None) => {
+                self.fan_mode_at(id, 100.0 * (gear - 0.5) / self.speeds(id).len().max(1) as f64)
+            }
+            _ => Err(Refusal::Unable),
+        }
+    }
+
+    /// The number goes to the script's only numeric field, or to the one that its unit names.
+    fn fill_field(&self, clause: &Clause<'_>, entity: &Entity) -> Outcome<Change> {
+        let (number, unit) = (clause.number.ok_or(Refusal::Unable)?, clause.get(Class::Unit));
+        only_if(clause.get(Class::Dir).is_none())?;
+        let fields = settings::fields_of(entity);
+        let mut numeric =
+            Vec::from_iter(fields.iter().filter(|(_, field)| settings::field_range(field).is_some()));
+        let tells_of = |name: &str, field: &serde_json::Value, word: &str| {
+            format!("{name} {field}").to_lowercase().contains(word)
+        };
+        match unit {
+            Some(unit @ ("minutes" | "seconds")) => {
+                numeric.retain(|(name, field)| tells_of(name, field, &unit[..3]))
+            }
+            _ => drop(crate::commands::targets::narrow(&mut numeric, |(_, field)| field["required"] == true)),
+        }
+        let [(name, _)] = numeric[..] else { return Err(Refusal::Unable) };
+        let values = json!({name: json_number(number)});
+        Ok(Change::new("HassTurnOn", "turn_on")
+            .with("variables", values.clone(), entity)?
+            .slot("variables", values))
+    }
+}
+
+/// The option that begins with the number: "3 portions".
+fn numbered_option(clause: &Clause<'_>, entity: &Entity) -> Outcome<Change> {
+    only_if(clause.number.is_some() && clause.get(Class::Dir).is_none())?;
+    let begins_so = |option: &String| {
+        let words = numbers::apart_from_units(&words_of(option));
+        words.get(..1).and_then(numbers::parse) == clause.number
+    };
+    let option = settings::choices_of("option", entity)
+        .into_iter()
+        .flatten()
+        .find(begins_so)
+        .ok_or(Refusal::Unable)?;
+    Ok(Change::new("HassSelectOption", "select_option")
+        .with("option", &option[..], entity)?
+        .slot("option", option))
+}

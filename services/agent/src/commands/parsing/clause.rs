@@ -1,0 +1,314 @@
+//! One request within a sentence: what its words say, in whatever order they came.
+
+use std::ops::Range;
+
+use super::vocabulary::{Class, Flag, Flags, Meaning};
+use crate::commands::inventory::{Spot, ThingId};
+
+const CLAUSE_CLASSES: usize = Class::Number as usize;
+const MAX_NAMES: usize = 3;
+/// The tags that say what to do, and those that say to what value.
+const DEED: [Class; 4] = [Class::Verb, Class::Prop, Class::Ask, Class::Implies];
+const VALUE: [Class; 7] =
+    [Class::Dir, Class::Size, Class::Unit, Class::Level, Class::Colour, Class::White, Class::Mode];
+const MANNER: [Flag; 10] = {
+    use Flag::*;
+    [Please, Order, Want, Link, Done, Not, To, By, Wish, Query]
+};
+
+/// What some words of the sentence can be.
+#[derive(Clone, Debug)]
+pub enum Piece<'a> {
+    Word(&'a Meaning),
+    /// "The front door": a kind that says where it is.
+    PlacedWord(&'a Meaning, &'a Spot),
+    Number(f64),
+    Name {
+        things: &'a [ThingId],
+        is_whole: bool,
+    },
+    Place(&'a Spot),
+    /// The sound of one of some device's options.
+    Choice(&'a String),
+    Attribute(&'a String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Name<'a> {
+    pub things: &'a [ThingId],
+    pub is_whole: bool,
+    pub said: Range<usize>,
+}
+
+/// The words that point at devices.
+#[derive(Clone, Debug, Default)]
+pub struct Mention<'a> {
+    pub names: Vec<Name<'a>>,
+    pub place: Option<&'a Spot>,
+    pub scope: Option<&'a String>,
+    pub kind: Option<(&'a String, Range<usize>)>,
+    /// Things of the sort that is meant, from a name elsewhere in the conversation.
+    pub like: Vec<ThingId>,
+    pub flags: Flags,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Clause<'a> {
+    values: [Option<&'a String>; CLAUSE_CLASSES],
+    pub flags: Flags,
+    pub number: Option<f64>,
+    pub choice: Option<&'a String>,
+    pub attribute: Option<&'a String>,
+    pub mention: Mention<'a>,
+    pub excepted: Vec<Mention<'a>>,
+    /// The words that come now are the last exception's.
+    pub is_excepting: bool,
+    /// A preposition waits for its noun.
+    pub is_pending: bool,
+    is_after_number: bool,
+}
+
+impl<'a> Mention<'a> {
+    pub fn borrow_kind(&mut self, other: &Self) {
+        self.kind.clone_from(&other.kind);
+        self.like = other.names.first().map_or_else(|| other.like.clone(), |name| name.things.to_vec());
+        self.flags = self.flags.with(other.flags.only(&[Flag::Plural, Flag::Mass, Flag::Broad]));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty() && self.kind.is_none() && !self.is_placed()
+    }
+
+    pub fn is_placed(&self) -> bool {
+        self.place.is_some() || self.scope.is_some()
+    }
+
+    pub fn is_named(&self) -> bool {
+        !self.names.is_empty() || self.kind.is_some()
+    }
+
+    pub fn has_scope(&self, scope: &str) -> bool {
+        self.scope.is_some_and(|known| known == scope)
+    }
+
+    pub fn kind(&self) -> Option<&str> {
+        self.kind.as_ref().map(|(kind, _)| kind.as_str())
+    }
+}
+
+/// Fills an empty place, or agrees with what is there.
+fn agree<T: PartialEq>(known: &mut Option<T>, new: T) -> Option<()> {
+    known.as_ref().is_none_or(|known| *known == new).then(|| *known = Some(new))
+}
+
+impl<'a> Clause<'a> {
+    /// What `other` does, to something else.
+    pub fn pointing(other: &Self, mention: Mention<'a>) -> Self {
+        Self { mention, ..other.clone() }
+    }
+
+    pub fn get(&self, class: Class) -> Option<&'a str> {
+        self.values.get(class as usize)?.map(String::as_str)
+    }
+
+    pub fn is(&self, class: Class, value: &str) -> bool {
+        self.get(class) == Some(value)
+    }
+
+    pub fn has(&self, flag: Flag) -> bool {
+        self.flags.has(flag)
+    }
+
+    pub fn mark(&mut self, flag: Flag) {
+        self.flags = self.flags.with(Flags::of(&[flag]));
+    }
+
+    pub fn unmark(&mut self, flag: Flag) {
+        self.flags = self.flags.without(flag);
+    }
+
+    pub fn borrow(&mut self, class: Class, other: &Self) {
+        self.values[class as usize] = self.values[class as usize].or(other.values[class as usize]);
+    }
+
+    pub fn forget(&mut self, class: Class) {
+        self.values[class as usize] = None;
+    }
+
+    pub fn has_value(&self) -> bool {
+        self.number.is_some()
+            || self.choice.is_some()
+            || VALUE
+                .iter()
+                .any(|class| ![Class::Size, Class::Unit].contains(class) && self.get(*class).is_some())
+    }
+
+    /// Whether it says what to do or to tell.
+    pub fn has_deed(&self) -> bool {
+        self.has_value() || self.get(Class::Verb).is_some() || self.is_question()
+    }
+
+    pub fn is_blank(&self) -> bool {
+        let chooses = self.get(Class::Prop).or(self.get(Class::Pick)).is_some();
+        !self.has_deed() && !self.has_target() && !chooses && !self.flags.has_any(&[Flag::Not, Flag::All])
+    }
+
+    pub fn has_target(&self) -> bool {
+        !self.mention.is_empty() || !self.excepted.is_empty() || self.get(Class::Refer).is_some()
+    }
+
+    pub fn is_question(&self) -> bool {
+        let is_request = self.has(Flag::Please) && !self.has(Flag::Link) && !self.has(Flag::Done);
+        self.get(Class::Ask).is_some() || (self.has(Flag::Query) && !is_request)
+    }
+
+    /// Whether it orders or asks, rather than tells: "the light is on" and 灯关了 do not.
+    pub fn is_request(&self) -> bool {
+        let has = |flag| self.has(flag);
+        let is_wish = has(Flag::Wish)
+            && (!has(Flag::Indoors) || (has(Flag::Felt) && self.mention.is_placed()) || has(Flag::Link));
+        match () {
+            // 今天好热 is about the weather.
+            () if has(Flag::Wish) && has(Flag::Dated) && !self.mention.is_placed() => false,
+            () if has(Flag::Wish) || has(Flag::Felt) => is_wish && !self.is_question(),
+            () if self.is_question() => self.has_deed() && !has(Flag::Not),
+            () if has(Flag::Link) && !has(Flag::Want) => false,
+            // 除了卧室，别的灯都关了.
+            () if has(Flag::Done) && !self.excepted.is_empty() => true,
+            () if (has(Flag::Done) && !has(Flag::Not)) || has(Flag::Doing) => has(Flag::Please),
+            () => true,
+        }
+    }
+
+    /// `None` if the piece cannot belong to this clause.
+    pub fn take(&mut self, piece: &Piece<'a>, said: Range<usize>) -> Option<()> {
+        let was_after_number = std::mem::take(&mut self.is_after_number);
+        match *piece {
+            Piece::Word(meaning) => return self.take_word(meaning, said, was_after_number),
+            Piece::PlacedWord(meaning, spot) => {
+                agree(&mut self.open_mention().place, spot)?;
+                return self.take_word(meaning, said, false);
+            }
+            Piece::Number(number) => {
+                self.number.is_none().then_some(())?;
+                (self.number, self.is_after_number, self.is_excepting) = (Some(number), true, false);
+                return Some(());
+            }
+            Piece::Choice(choice) => agree(&mut self.choice, choice)?,
+            Piece::Attribute(attribute) => agree(&mut self.attribute, attribute)?,
+            Piece::Place(spot) => agree(&mut self.open_mention().place, spot)?,
+            Piece::Name { things, is_whole } => {
+                let names = &mut self.open_mention().names;
+                let is_alone = names.is_empty() || (!is_whole && names.iter().all(|name| !name.is_whole));
+                (is_alone && names.len() < MAX_NAMES).then(|| names.push(Name { things, is_whole, said }))?;
+            }
+        }
+        self.is_pending = false;
+        Some(())
+    }
+
+    fn open_mention(&mut self) -> &mut Mention<'a> {
+        self.excepted.last_mut().filter(|_| self.is_excepting).unwrap_or(&mut self.mention)
+    }
+
+    fn take_word(&mut self, meaning: &'a Meaning, said: Range<usize>, is_after_number: bool) -> Option<()> {
+        use Flag::*;
+        let flags = meaning.flags;
+        let is_noun = |(class, _): &(Class, _)| {
+            matches!(class, Class::Kind | Class::Scope | Class::Refer | Class::Prop | Class::Mode)
+        };
+        let unit = meaning.get(Class::Unit).filter(|_| is_after_number).map(String::as_str);
+        let names_something =
+            meaning.values.iter().any(is_noun) || matches!(unit, Some("minutes" | "seconds"));
+        let may_precede_noun = meaning.values.is_empty() && flags.has_any(&[Det, All, Any, Filler]);
+        if flags.has(Foreign)
+            || (flags.has(First) && !self.is_blank())
+            || (self.is_pending && !names_something && !may_precede_noun)
+        {
+            return None;
+        }
+        self.is_pending = flags.has(Prep) || (self.is_pending && !names_something);
+        if flags.has(Except) {
+            self.is_excepting = true;
+            self.excepted.push(Mention { flags: flags.only(&[Keep]), ..Mention::default() });
+            return Some(());
+        } else if flags.has(Besides) {
+            if !std::mem::take(&mut self.is_excepting) {
+                self.excepted.push(std::mem::take(&mut self.mention));
+            }
+            return Some(());
+        }
+        let is_verb = meaning.values.iter().any(|(class, _)| matches!(class, Class::Verb | Class::Dir));
+        if self.is_excepting && is_verb && !flags.has(Order) && self.open_mention().flags.has(Keep) {
+            // "But leave the hall on."
+            return Some(());
+        }
+        self.is_excepting &= !is_verb && !flags.has_any(&[Order, All]);
+        for (class, value) in &meaning.values {
+            match class {
+                Class::Kind => self.take_kind(value, said.clone())?,
+                Class::Scope => agree(&mut self.open_mention().scope, value)?,
+                // The parser makes pieces of these.
+                Class::Room | Class::Number => {}
+                // 百分之 comes before its number, and other units after.
+                Class::Unit
+                    if !is_after_number && value != "percent" && self.get(Class::Unit) != Some(value) =>
+                {
+                    return None;
+                }
+                // 二十四度半.
+                Class::Level if value == "50" && self.is(Class::Unit, "degrees") => {
+                    self.number = Some(self.number? + 0.5)
+                }
+                // "What temperature is it set to?"
+                Class::Prop if value == "target" && self.is(Class::Prop, "temperature") => {
+                    self.values[*class as usize] = Some(value)
+                }
+                Class::Prop if value == "temperature" && self.is(Class::Prop, "target") => {}
+                Class::Ask if self.is(Class::Ask, "is") => self.values[*class as usize] = Some(value),
+                Class::Ask if value == "is" && self.get(Class::Ask).is_some() => {}
+                _ => agree(&mut self.values[*class as usize], value)?,
+            }
+        }
+        let own = flags.only(&[Det, Plural, Mass, Broad, One]);
+        self.open_mention().flags = self.open_mention().flags.with(own);
+        self.flags = self.flags.with(flags);
+        Some(())
+    }
+
+    fn take_kind(&mut self, kind: &'a String, said: Range<usize>) -> Option<()> {
+        let mention = self.open_mention();
+        // "The music on the TV" is the TV.
+        let narrows = |wide: &str, narrow: &str| {
+            wide == narrow
+                || (wide == "media" && ["tv", "speaker"].contains(&narrow))
+                || (wide, narrow) == ("sensor", "motion")
+        };
+        match mention.kind() {
+            Some(known) if narrows(kind, known) => {}
+            Some(known) if !narrows(known, kind) => return None,
+            _ => mention.kind = Some((kind, said)),
+        }
+        Some(())
+    }
+
+    /// Takes from `other` what to do, as far as this one does not say: "the lamp and the fan off".
+    pub fn borrow_deed(&mut self, other: &Self) {
+        let lacks_value = !self.has_value() && self.get(Class::Verb).is_none();
+        let lacks_verb = self.get(Class::Verb).is_none() && (lacks_value || other.has_value());
+        for class in DEED.iter().filter(|_| lacks_verb).chain(VALUE.iter().filter(|_| lacks_value)) {
+            self.borrow(*class, other);
+        }
+        if lacks_value {
+            (self.number, self.choice, self.attribute) = (other.number, other.choice, other.attribute);
+        } else if self.number.is_some() && other.number.is_some() {
+            self.borrow(Class::Unit, other);
+            // "Up by 10, no, by 20."
+            (!self.has(Flag::To) && !other.has(Flag::To)).then(|| self.borrow(Class::Dir, other));
+        }
+        if lacks_verb {
+            self.flags = self.flags.with(other.flags.only(&MANNER));
+            self.mark(Flag::Borrowed);
+        }
+    }
+}

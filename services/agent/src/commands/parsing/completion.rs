@@ -1,0 +1,103 @@
+//! Filling in what a clause leaves to its neighbours, and taking corrections.
+
+use super::{Class, Clause, Flag, Mention};
+
+/// The clauses, each able to stand alone. `None` if one is no request.
+pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
+    let mut clauses = Vec::<Clause<'a>>::new();
+    for clause in said {
+        match clauses.last_mut() {
+            _ if clause.has(Flag::Contrast) && !clause.has_deed() && !clause.has(Flag::Not) => return None,
+            Some(last) if clause.has(Flag::Fix) => *last = corrected(last, clause),
+            // 打开楼上的灯，卧室的除外.
+            Some(last) if !clause.has_deed() && clause.mention.is_empty() && !clause.excepted.is_empty() => {
+                last.excepted.extend(clause.excepted.iter().cloned())
+            }
+            // "Turn on the lamp. No, don't."
+            Some(last) if clause.has(Flag::Not) && !clause.has_deed() && !clause.has_target() => {
+                last.mark(Flag::Not)
+            }
+            _ => clauses.push(clause.clone()),
+        }
+    }
+    // "The lamp and the fan off" shares a verb forwards or backwards.
+    for index in 1..clauses.len() {
+        let (earlier, later) = clauses.split_at_mut(index);
+        let (last, clause) = (&earlier[index - 1], &mut later[0]);
+        // The 把 of 把厨房和卧室的灯都关了 holds for both.
+        let goes_on = clause.has(Flag::Too) && last.has(Flag::Order) && !last.has(Flag::Done);
+        if goes_on || (!last.has_deed() && last.has(Flag::Please)) {
+            clause.mark(Flag::Please);
+        }
+        if last.has_deed() && clause.has_target() && !clause.has(Flag::Order) && !clause.has(Flag::Wish) {
+            clause.borrow_deed(last);
+        }
+        if clause.has_deed()
+            && !clause.mention.is_named()
+            && clause.mention.is_placed()
+            && clause.has(Flag::Borrowed)
+        {
+            clause.mention.borrow_kind(&last.mention);
+        }
+    }
+    for index in (1..clauses.len()).rev() {
+        let (earlier, later) = clauses.split_at_mut(index);
+        let (clause, next) = (&mut earlier[index - 1], &later[0]);
+        if !clause.has_deed() && clause.has_target() {
+            clause.borrow_deed(next);
+        }
+        // "The kitchen and the bedroom lights."
+        if !clause.mention.is_named()
+            && clause.mention.is_placed()
+            && next.mention.is_placed()
+            && (clause.has(Flag::Borrowed) || next.has(Flag::Borrowed))
+        {
+            clause.mention.borrow_kind(&next.mention);
+        }
+    }
+    for clause in &mut clauses {
+        // 厨房灯留着，调暗一点 is not about the other lights.
+        if !clause.excepted.is_empty() && clause.mention.is_empty() && !clause.has(Flag::All) {
+            return None;
+        }
+        // 除了卧室的灯都关掉 names its kind only in the exception.
+        if let Some(first) = clause.excepted.first().filter(|_| !clause.mention.is_named()).cloned() {
+            clause.mention.borrow_kind(&Mention { names: Vec::new(), ..first });
+        }
+    }
+    // "Office temperature" asks.
+    if let [only] = &mut clauses[..]
+        && only.get(Class::Prop).is_some()
+        && only.has_target()
+        && !only.has_deed()
+        && !only.flags.has_any(&[Flag::Order, Flag::Fix, Flag::Too, Flag::And])
+        && only.get(Class::Size).is_none()
+    {
+        only.mark(Flag::Query);
+    }
+    clauses.iter().all(Clause::is_request).then_some(clauses)
+}
+
+/// `first` as `fix` puts it right.
+pub fn corrected<'a>(first: &Clause<'a>, fix: &Clause<'a>) -> Clause<'a> {
+    let mut clause = fix.clone();
+    clause.unmark(Flag::Fix);
+    clause.flags = clause.flags.with(first.flags.only(&[Flag::Fix, Flag::Please]));
+    if fix.get(Class::Refer) == Some("it") && first.has_target() {
+        clause.forget(Class::Refer);
+    }
+    clause.borrow_deed(first);
+    if !fix.has(Flag::Please) && !fix.has_target() {
+        clause.borrow(Class::Ask, first);
+    }
+    if fix.mention.is_empty() && fix.excepted.is_empty() {
+        (clause.mention, clause.excepted) = (first.mention.clone(), first.excepted.clone());
+        clause.flags = clause.flags.with(first.flags.only(&[Flag::All]));
+        clause.borrow(Class::Refer, first);
+    } else if !fix.mention.is_named() {
+        clause.mention.borrow_kind(&first.mention);
+    } else if !fix.mention.is_placed() && fix.mention.names.is_empty() {
+        (clause.mention.place, clause.mention.scope) = (first.mention.place, first.mention.scope);
+    }
+    clause
+}

@@ -1,0 +1,146 @@
+//! From words to clauses. Every word has to be accounted for, so what is only partly understood is not acted on.
+
+mod clause;
+mod completion;
+mod pieces;
+mod respelling;
+mod vocabulary;
+
+use clause::Piece;
+pub use clause::{Clause, Mention};
+pub use completion::{completed, corrected};
+use pieces::Edge;
+pub use respelling::skeleton;
+pub use vocabulary::{Class, Flag, Flags, Kinds, LONGEST_PHRASE, Vocabulary};
+
+use super::{Situation, words::Word};
+
+/// How many readings of a sentence's beginning are followed up.
+const BEAM: usize = 64;
+pub const MAX_CLAUSES: usize = 8;
+/// A break with no word for it, at a comma and elsewhere.
+const AT_PAUSE: u32 = 4;
+const UNMARKED: u32 = 25;
+
+#[derive(Clone, Debug, Default)]
+pub struct Parse<'a> {
+    /// Least for the reading with the longest and most exact phrases.
+    pub cost: u32,
+    pub clauses: Vec<Clause<'a>>,
+}
+
+#[derive(Clone, Default)]
+struct Path<'a> {
+    before: Parse<'a>,
+    open: Clause<'a>,
+}
+
+impl<'a> Path<'a> {
+    fn costing(&self, cost: u32) -> Self {
+        let mut path = self.clone();
+        path.before.cost += cost;
+        path
+    }
+
+    /// Ends the clause, and starts one that `joint` leads in.
+    fn broken(mut self, joint: Flags) -> Option<Self> {
+        (!self.open.is_pending && self.before.clauses.len() < MAX_CLAUSES).then_some(())?;
+        if !self.open.is_blank() {
+            self.before.clauses.push(std::mem::take(&mut self.open));
+        }
+        self.open.flags = self.open.flags.with(joint);
+        Some(self)
+    }
+
+    fn follow(&self, edge: &Edge<'a>, start: usize, paths: &mut Vec<Self>) {
+        let joint = match edge.piece {
+            Piece::Word(meaning) if meaning.flags.has(Flag::First) && !self.open.is_blank() => {
+                Flags::default()
+            }
+            Piece::Word(meaning) => meaning.flags,
+            _ => Flags::default(),
+        };
+        if !joint.has_any(&[Flag::And, Flag::Fix]) {
+            let mut open = self.open.clone();
+            if open.take(&edge.piece, start..edge.end).is_some() {
+                let before =
+                    Parse { cost: self.before.cost + edge.cost, clauses: self.before.clauses.clone() };
+                paths.push(Self { before, open });
+            }
+        } else if self.open.is_excepting && joint.has(Flag::And) {
+            let mut path = self.costing(edge.cost);
+            let flags =
+                path.open.excepted.last().map(|last| last.flags.only(&[Flag::Keep])).unwrap_or_default();
+            path.open.excepted.push(Mention { flags, ..Mention::default() });
+            paths.push(path);
+            paths.extend(self.costing(edge.cost + AT_PAUSE).broken(joint));
+        } else {
+            paths.extend(self.costing(edge.cost).broken(joint));
+        }
+    }
+}
+
+impl<'a> Situation<'a> {
+    /// The ways to read all of `words`, the likeliest first.
+    pub(super) fn parses(&self, words: &[Word]) -> Vec<Parse<'a>> {
+        let mut paths = vec![Vec::new(); words.len() + 1];
+        paths[0].push(Path::default());
+        for start in 0..words.len() {
+            let mut here = std::mem::take(&mut paths[start]);
+            if here.is_empty() {
+                continue;
+            }
+            let edges = self.edges(words, start);
+            let begins_order =
+                |edge: &Edge<'_>| matches!(edge.piece, Piece::Word(it) if it.flags.has(Flag::Order));
+            let (is_paused, may_begin) = (words[start].follows_pause, edges.iter().any(begins_order));
+            let breaks = here.iter().filter(|path| {
+                let is_whole = path.open.has_deed() && path.open.has_target();
+                // A negation reaches on, unless a pause follows all that it negates.
+                if path.open.has(Flag::Not) {
+                    is_paused && path.open.has_target()
+                } else {
+                    is_paused || (may_begin && is_whole)
+                }
+            });
+            let mut more = Vec::new();
+            for path in breaks.filter(|path| !path.open.is_blank()) {
+                more.extend(
+                    path.costing(if is_paused { AT_PAUSE } else { UNMARKED }).broken(Flags::default()),
+                );
+                if is_paused && path.open.is_excepting {
+                    more.push(path.costing(1));
+                    more.last_mut().into_iter().for_each(|path| path.open.is_excepting = false);
+                }
+            }
+            here.append(&mut more);
+            here.sort_by_key(|path| path.before.cost);
+            for path in here.iter().take(BEAM) {
+                edges.iter().for_each(|edge| path.follow(edge, start, &mut paths[edge.end]));
+            }
+        }
+        let is_whole = |parse: &Parse<'_>| {
+            !parse.clauses.is_empty()
+                && parse.clauses.iter().flat_map(|it| &it.excepted).all(|it| !it.is_empty())
+        };
+        let ended = paths
+            .pop()
+            .into_iter()
+            .flatten()
+            .filter(|path| !path.open.is_blank() || !path.open.has(Flag::Fix));
+        let mut parses = Vec::from_iter(
+            ended.filter_map(|path| Some(path.broken(Flags::default())?.before)).filter(is_whole),
+        );
+        parses.sort_by_key(|parse| parse.cost);
+        parses.truncate(BEAM);
+        parses
+    }
+
+    /// The ways to read `words` as nothing but a pointer to devices.
+    pub(super) fn mentions(&self, words: &[Word]) -> Vec<Clause<'a>> {
+        let single = |mut parse: Parse<'a>| parse.clauses.pop().filter(|_| parse.clauses.is_empty());
+        let only_points =
+            |it: &Clause<'_>| !it.has_deed() && it.get(Class::Prop).is_none() && !it.has(Flag::Not);
+        self.parses(words).into_iter().filter_map(single).filter(only_points).collect()
+    }
+}

@@ -1,0 +1,315 @@
+//! From a mention to the entities that it means, for local commands and a model's calls alike.
+//! What is unsure is asked, never guessed.
+
+use serde_json::Value;
+use steward_kit::text;
+use steward_proto::{
+    domain_of,
+    v1::{Entity, Language},
+};
+
+use super::{
+    Situation,
+    inventory::{Spot, Thing, ThingId},
+    parsing::{Class, Clause, Flag, Kinds, Mention},
+    phrasebook::{Called, MAX_NAMED},
+    words::{self, Word},
+};
+
+/// Each of these does a thing of its own, so nobody means all of them.
+pub const ONE_AT_A_TIME: [&str; 5] = ["scene", "script", "button", "input_button", "automation"];
+
+#[derive(Debug)]
+pub enum Targets {
+    These(Vec<ThingId>),
+    OneOf(Vec<ThingId>),
+    /// They exist, but cannot do what is asked.
+    Unable(Vec<ThingId>),
+    None,
+}
+
+/// What a clause's own words leave open.
+#[derive(Clone, Default)]
+pub struct Hints<'a> {
+    /// The only things that can be meant, as by "it".
+    pub among: Option<Vec<ThingId>>,
+    /// The kinds that can be meant, if none is named.
+    pub kinds: Option<Kinds>,
+    /// A place that a neighbouring clause names.
+    pub near: Option<&'a Spot>,
+    /// The area of the clause before's device.
+    pub beside: Option<usize>,
+    /// What the speaker has chosen when asked.
+    pub chosen: &'a [ThingId],
+}
+
+pub fn attribute(entity: &Entity, name: &str) -> Value {
+    serde_json::from_str::<Value>(&entity.attributes_json)
+        .ok()
+        .and_then(|mut attributes| Some(attributes.get_mut(name)?.take()))
+        .unwrap_or_default()
+}
+
+/// Keeps the preferred items if there are any, and says whether there were.
+pub fn narrow<T: Copy>(items: &mut Vec<T>, is_preferred: impl Fn(T) -> bool) -> bool {
+    let preferred = Vec::from_iter(items.iter().copied().filter(|item| is_preferred(*item)));
+    !preferred.is_empty() && {
+        *items = preferred;
+        true
+    }
+}
+
+impl<'a> Situation<'a> {
+    pub(super) fn thing(&self, id: ThingId) -> &'a Thing {
+        &self.lexicon.inventory.things[id]
+    }
+
+    pub(super) fn entity(&self, id: ThingId) -> &'a Entity {
+        &self.home.entities[&self.thing(id).entity_id]
+    }
+
+    pub(super) fn domain(&self, id: ThingId) -> &'a str {
+        domain_of(&self.thing(id).entity_id)
+    }
+
+    pub(super) fn entities(&self, ids: &[ThingId]) -> Vec<&'a Entity> {
+        ids.iter().map(|id| self.entity(*id)).collect()
+    }
+
+    pub(super) fn things_of(&self, entity_ids: &[String]) -> Vec<ThingId> {
+        entity_ids.iter().filter_map(|id| self.lexicon.inventory.id_of(id)).collect()
+    }
+
+    pub(super) fn is_a(&self, id: ThingId, kind: &str) -> bool {
+        self.thing(id).kinds & self.grammar.vocabulary.kind(kind) != 0
+    }
+
+    pub(super) fn own_area(&self) -> Option<usize> {
+        let position =
+            self.home.areas.iter().position(|area| Some(&area.id) == self.here.map(|here| &here.id))?;
+        self.lexicon.inventory.same_area.get(position).copied()
+    }
+
+    /// Whether it is the same sort of device: a light for a light, even if one of them is on a switch.
+    pub(super) fn is_like(&self, id: ThingId, model: ThingId) -> bool {
+        let (thing, other) = (self.thing(id), self.thing(model));
+        match (self.is_a(id, "light"), self.is_a(model, "light")) {
+            (false, false) => {
+                self.domain(id) == self.domain(model)
+                    && (thing.class == other.class || thing.head & other.head != 0)
+            }
+            (is_light, is_also) => is_light == is_also,
+        }
+    }
+
+    /// All that fit the name, the kind and the place that were said. With `loosely`, a sensor of such a device does too.
+    pub(super) fn pool(&self, mention: &Mention<'_>, loosely: bool) -> Vec<ThingId> {
+        let kind = mention.kind().map(|kind| self.grammar.vocabulary.kind(kind));
+        let like = mention.like.first().copied().filter(|_| kind.is_none());
+        let here = self.own_area().filter(|_| mention.has_scope("here"));
+        let (wants_outside, wants_inside) = (mention.has_scope("outside"), mention.has_scope("inside"));
+        let fits = |id: &ThingId| {
+            let thing = self.thing(*id);
+            let is_named_so = loosely || !mention.names.is_empty() && mention.kind() != Some("light");
+            (like.is_none_or(|like| self.is_like(*id, like)))
+                && kind.is_none_or(|kind| {
+                    (thing.kinds | if is_named_so { thing.mentions } else { 0 }) & kind != 0
+                })
+                && mention.names.iter().skip(1).all(|name| name.things.binary_search(id).is_ok())
+                && mention.place.is_none_or(|spot| thing.area.is_some_and(|area| spot.areas.contains(&area)))
+                && here.is_none_or(|here| thing.area == Some(here))
+                && (!wants_outside || thing.is_outside)
+                && (!wants_inside || !thing.is_outside)
+        };
+        match mention.names.first() {
+            Some(name) => name.things.iter().copied().filter(fits).collect(),
+            None => (0..self.lexicon.inventory.things.len()).filter(fits).collect(),
+        }
+    }
+
+    /// `is_able` says whether a thing can do or tell what the clause wants.
+    pub(super) fn targets(
+        &self,
+        clause: &Clause<'_>,
+        words: &[Word],
+        hints: &Hints<'_>,
+        is_able: impl Fn(ThingId) -> bool,
+    ) -> Targets {
+        let mention = &clause.mention;
+        let mut pool = self.pool(mention, clause.is_question() && clause.get(Class::Prop).is_some());
+        pool.retain(|id| hints.among.as_ref().is_none_or(|among| among.contains(id)));
+        pool.retain(|id| hints.kinds.is_none_or(|kinds| self.thing(*id).kinds & kinds != 0));
+        for exception in &clause.excepted {
+            let mut excepted = self.pool(exception, false);
+            self.prefer_as_said(&mut excepted, exception, words);
+            if excepted.is_empty() {
+                return Targets::None;
+            }
+            let identity = |id: &ThingId| (self.thing(*id).names.first(), self.thing(*id).area);
+            let with_twins = std::collections::HashSet::<_>::from_iter(excepted.iter().map(identity));
+            pool.retain(|id| !with_twins.contains(&identity(id)));
+        }
+
+        let means_all = clause.has(Flag::All) || !clause.excepted.is_empty();
+        let is_survey = clause.is_question() && self.is_survey(clause);
+        let reaches_everywhere =
+            mention.has_scope("home") || is_survey || (means_all && !stays_in_the_room(clause));
+        let mut is_placed = mention.place.is_some_and(|spot| !spot.is_vague) || hints.among.is_some();
+        let here = self.own_area();
+        let nearby = [
+            hints.near.map(|spot| &spot.areas[..]),
+            hints.beside.as_ref().map(std::slice::from_ref),
+            here.as_ref().map(std::slice::from_ref),
+        ];
+        // Few things are near, so only those are looked at closely, unless none of them will do.
+        let mut able = Vec::new();
+        for areas in nearby.into_iter().flatten().filter(|_| !is_placed && !reaches_everywhere) {
+            let is_near = |id: &ThingId| self.thing(*id).area.is_some_and(|area| areas.contains(&area));
+            if able.is_empty() {
+                able.extend(pool.iter().copied().filter(|id| is_near(id) && is_able(*id)));
+            }
+        }
+        is_placed |= !able.is_empty();
+        if able.is_empty() {
+            able.extend(pool.iter().copied().filter(|id| is_able(*id)));
+        }
+        if able.is_empty() {
+            let is_pointed_at = mention.is_named() || hints.among.is_some();
+            return if pool.is_empty() || !is_pointed_at { Targets::None } else { Targets::Unable(pool) };
+        }
+
+        self.prefer_as_said(&mut able, mention, words);
+        self.prefer_by_state(&mut able, clause);
+        let is_plural = mention.flags.has(Flag::Plural);
+        let is_any_of_them = mention.names.is_empty()
+            && (mention.flags.has(Flag::Mass)
+                || !mention.is_named()
+                || self.are_lights(&able) && mention.flags.has(Flag::Broad));
+        let is_in_one_area = able.iter().all(|id| self.thing(*id).area == self.thing(able[0]).area);
+        let is_pair = is_in_one_area && mention.kind() == Some("curtain");
+        let is_locking = clause.is(Class::Verb, "lock");
+        let is_group = means_all
+            || is_survey
+            || hints.among.is_some()
+            || (is_plural && (is_placed || is_in_one_area || is_locking))
+            || (is_any_of_them && (is_placed || is_pair));
+        if able.len() > 1 {
+            narrow(&mut able, |id| !ONE_AT_A_TIME.contains(&self.domain(id)));
+        }
+        let are_alike = !able.iter().any(|id| ONE_AT_A_TIME.contains(&self.domain(*id)));
+        self.drop_twins(&mut able, is_group && !is_survey);
+        if able.len() == 1 || (is_group && are_alike) || narrow(&mut able, |id| hints.chosen.contains(&id)) {
+            Targets::These(able)
+        } else {
+            Targets::OneOf(able)
+        }
+    }
+
+    fn are_lights(&self, ids: &[ThingId]) -> bool {
+        let light = self.grammar.vocabulary.kind("light");
+        ids.iter().all(|id| self.thing(*id).kinds & light != 0)
+    }
+
+    /// "The lamp" is the one that is called a lamp, and a name is first of all its own spelling.
+    pub(super) fn prefer_as_said(&self, ids: &mut Vec<ThingId>, mention: &Mention<'_>, words: &[Word]) {
+        let said =
+            |span: &std::ops::Range<usize>| words::spelling(words.get(span.clone()).unwrap_or_default());
+        let mut prefer =
+            |is_it: &dyn Fn(&String) -> bool| narrow(ids, |id| self.thing(id).names.iter().any(is_it));
+        for name in &mention.names {
+            let spelling = said(&name.said);
+            prefer(&|name| name.contains(&spelling));
+        }
+        let Some((kind, span)) = &mention.kind else { return };
+        let spelling = said(span);
+        if !mention.flags.has(Flag::Broad) {
+            prefer(&|name| name.contains(spelling.strip_suffix('s').unwrap_or(&spelling)));
+            // "My task list" is Personal Tasks.
+            if let Some([first, _]) = words.get(span.clone()).filter(|said| !said.iter().any(Word::is_han)) {
+                prefer(&|name| name.contains(&first.text));
+            }
+        }
+        if !mention.flags.has_any(&[Flag::Plural, Flag::Mass]) && !["light", "fan"].contains(&kind.as_str()) {
+            prefer(&|name| *name == spelling);
+        }
+        if !mention.names.is_empty() {
+            let kind = self.grammar.vocabulary.kind(kind);
+            narrow(ids, |id| self.thing(id).kinds & kind != 0);
+        }
+    }
+
+    fn prefer_by_state(&self, ids: &mut Vec<ThingId>, clause: &Clause<'_>) {
+        if ids.len() < 2 || (clause.is_question() && !clause.is(Class::Prop, "playing")) {
+            return;
+        }
+        let is_media = ids.iter().all(|id| self.domain(*id) == "media_player");
+        let states: &[&str] = match clause.get(Class::Verb) {
+            Some("resume") if is_media => &["paused"],
+            Some("on" | "ajar" | "off" | "shut") if clause.mention.kind() != Some("media") => return,
+            _ if is_media => &["playing"],
+            // Nobody who wants it brighter or dimmer means the lamps that are off, while some are on.
+            None if clause.get(Class::Dir).is_some() && !clause.has(Flag::Wish) => {
+                &["on", "heat", "cool", "auto", "heat_cool"]
+            }
+            _ => return,
+        };
+        narrow(ids, |id| states.contains(&self.entity(id).state.as_str()));
+    }
+
+    /// Of one device that two integrations list, keeps the entry that works best.
+    /// A group keeps all that are available, since four bulbs may well have one name.
+    pub(super) fn drop_twins(&self, ids: &mut Vec<ThingId>, keeps_available: bool) {
+        let is_down = |id: ThingId| self.entity(id).state == "unavailable";
+        let mut ranked = ids.clone();
+        ranked.sort_by_cached_key(|id| {
+            let thing = self.thing(*id);
+            (thing.names.first(), is_down(*id), self.domain(*id) == "switch", thing.area.is_none())
+        });
+        ids.clear();
+        for namesakes in ranked.chunk_by(|a, b| self.thing(*a).names.first() == self.thing(*b).names.first())
+        {
+            let mut areas = std::collections::HashSet::new();
+            for &id in namesakes {
+                let area = self.thing(id).area;
+                let is_twin =
+                    areas.contains(&area) || areas.contains(&None) || (area.is_none() && !areas.is_empty());
+                areas.insert(area);
+                ids.extend((!is_twin || (keeps_available && !is_down(id))).then_some(id));
+            }
+        }
+        ids.sort_unstable();
+    }
+
+    /// The names by which a reply calls `entities`.
+    pub(super) fn called(&self, entities: &[&Entity]) -> Vec<Called> {
+        let names: Vec<_> =
+            entities.iter().map(|entity| in_language(&entity.name, &entity.aliases, self.language)).collect();
+        let called = |(entity, name): (&&Entity, &&str)| {
+            let is_shared =
+                entities.len() <= MAX_NAMED && names.iter().filter(|other| *other == name).count() > 1;
+            Called { name: name.to_string(), area: is_shared.then(|| self.area_name(entity)).flatten() }
+        };
+        entities.iter().zip(&names).map(called).collect()
+    }
+
+    pub(super) fn area_name(&self, entity: &Entity) -> Option<String> {
+        self.home
+            .area(&entity.area)
+            .map(|area| in_language(&area.name, &area.aliases, self.language).to_owned())
+    }
+}
+
+/// As in Home Assistant, "all the fans" and turning on "all the lights" are about the speaker's room.
+fn stays_in_the_room(clause: &Clause<'_>) -> bool {
+    let turns_on = matches!(clause.get(Class::Verb), Some("on" | "ajar"));
+    clause.excepted.is_empty()
+        && (clause.mention.kind() == Some("fan") || (clause.mention.kind() == Some("light") && turns_on))
+}
+
+fn in_language<'a>(name: &'a String, aliases: &'a [String], language: Language) -> &'a str {
+    [name]
+        .into_iter()
+        .chain(aliases)
+        .find(|name| text::language_of(name, language) == language)
+        .unwrap_or(name)
+}

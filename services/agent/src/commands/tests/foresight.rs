@@ -1,0 +1,39 @@
+use steward_proto::v1::judgement::Finish::*;
+
+use super::World;
+
+#[test]
+fn only_a_command_that_is_unlikely_to_go_on_is_whole() {
+    let (world, mut wrong) = (World::new(), Vec::new());
+    for (finish, sentences) in [
+        (
+            Whole,
+            "Turn on the kitchen light.|turn the kitchen light on|Hey Steward, switch the kettle off|set the kitchen light to 21 percent|what time is it?",
+        ),
+        (
+            Whole,
+            "turn off the fan in the office|is the front door locked?|set a timer for 5 minutes|打开厨房灯|把台面灯关掉",
+        ),
+        (
+            Unknown,
+            "Turn on the kitchen.|turn off the fan|turn off all the lights|set the heater to 20|the kitchen light",
+        ),
+        (Unknown, "set a timer for 3 hours|stop|tell me a story|打开厨房|把厨房灯"),
+        (
+            Unfinished,
+            "Turn on the.|turn on the kitchen light and|set the heater to|Turn on the kettle,|打开厨房灯和|把空调调到",
+        ),
+    ] {
+        for sentence in sentences.split('|') {
+            let found = world.situation("", sentence).finish_of(sentence);
+            wrong.extend((found != finish).then_some((sentence, found)));
+        }
+    }
+    assert_eq!(wrong, []);
+}
+
+#[test]
+fn the_usual_replies_are_those_that_are_given() {
+    let replies = World::new().situation("", "打开").usual_replies();
+    assert!(replies.iter().any(|reply| reply.starts_with("厨房灯") && reply.contains('开')), "{replies:?}");
+}

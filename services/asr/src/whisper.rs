@@ -1,0 +1,121 @@
+//! Recognition with a local Whisper model.
+
+use std::{path::PathBuf, sync::Arc};
+
+use anyhow::Result;
+use steward_kit::{
+    audio::SPEECH_RATE,
+    hearing::{Decoding, Spelling, Vocabulary, Whisper},
+    text,
+};
+use steward_proto::v1::Language;
+
+use crate::{Hints, Recognised, Recogniser, Utterance, names::Names, tidy};
+
+/// These set the subject and the script. They hold no number and neither "on" nor "off",
+/// because the model copies from a prompt when it is unsure.
+const ENGLISH_PROMPT: &str =
+    " Lights, brightness, temperature, timer, pause, cancel. What is it? Set a timer.";
+const MANDARIN_PROMPT: &str = "以下是简体中文。灯光，亮度，空调，温度，窗帘。";
+/// A transcript that holds one of these is the prompt coming back.
+const PROMPT_ECHOES: [&str; 3] = ["lights brightness temperature", "以下是简体", "灯光亮度空调"];
+const MAX_TOKENS: usize = 300;
+/// Far above the fastest talker.
+const TOKENS_PER_SECOND: usize = 14;
+/// In log-probability: how much more likely the other language must be than the configured one.
+const LANGUAGE_PREFERENCE: f32 = 0.7;
+/// The log-probability that the sound is in the language at all, plus the mean one of the text's
+/// tokens. Words that the model invents for noise or music fall below this.
+const INVENTED_BELOW: f32 = -3.3;
+
+pub struct WhisperRecogniser {
+    whisper: Whisper,
+    hints: Arc<Hints>,
+    names: Names,
+}
+
+impl WhisperRecogniser {
+    pub fn open(files: &[PathBuf]) -> Result<Self> {
+        Ok(Self { whisper: Whisper::open(files)?, hints: Arc::default(), names: Names::default() })
+    }
+
+    /// The prompt, the task and the wake phrase: all that comes before the request.
+    fn opening<'a>(
+        &self,
+        audio: &Decoding<'a>,
+        language: Language,
+        wake_phrase: Option<&str>,
+    ) -> Result<Decoding<'a>> {
+        let prompt = if language == Language::Mandarin { MANDARIN_PROMPT } else { ENGLISH_PROMPT };
+        let prompt = self.whisper.vocabulary.encode(prompt)?;
+        let opening = audio.then(
+            &[&[Vocabulary::PROMPT][..], &prompt[..], &[Vocabulary::START], &Vocabulary::task(language)]
+                .concat(),
+        )?;
+        let Some(phrase) = wake_phrase else { return Ok(opening) };
+        Ok(Spelling::best_fit(&opening, &self.whisper.wake_spellings(phrase)?, f32::MIN)?
+            .map_or(opening, |(_, text)| text))
+    }
+
+    /// The most likely rest of `text`, and the mean log-probability of the model's own choices in it.
+    fn write(
+        &self,
+        mut text: Decoding<'_>,
+        limit: usize,
+        is_wanted: &dyn Fn() -> bool,
+    ) -> Result<(String, f32)> {
+        let (mut tokens, mut choices) = (Vec::new(), Vec::new());
+        while tokens.len() < limit && is_wanted() && !tidy::cut_loop(&mut tokens) {
+            let scores = text.next_scores();
+            choices.push(scores.of(scores.best()));
+            if scores.best() == Vocabulary::END {
+                break;
+            }
+            if let Some(name) = self.names.best_fit(&text)? {
+                tokens.extend(name.tokens);
+                text = name.text;
+            } else {
+                tokens.push(scores.best());
+                text = text.then(&[scores.best()])?;
+            }
+        }
+        Ok((
+            self.whisper.vocabulary.decode(&tokens),
+            choices.iter().sum::<f32>() / choices.len().max(1) as f32,
+        ))
+    }
+}
+
+impl Recogniser for WhisperRecogniser {
+    fn recognise(&mut self, utterance: &Utterance, is_wanted: &dyn Fn() -> bool) -> Result<Recognised> {
+        if !Arc::ptr_eq(&self.hints, &utterance.hints) {
+            self.names = Names::new(&self.whisper, &utterance.hints.names)?;
+            self.hints = utterance.hints.clone();
+        }
+        let audio = self.whisper.hear(&utterance.samples)?;
+        if !is_wanted() {
+            return Ok(Recognised::default());
+        }
+        let kinds = audio
+            .then(&[Vocabulary::START])?
+            .next_among(&Vec::from_iter(Vocabulary::ENGLISH..=Vocabulary::NO_SPEECH));
+        let preference =
+            if utterance.language == Language::Mandarin { LANGUAGE_PREFERENCE } else { -LANGUAGE_PREFERENCE };
+        let is_mandarin = kinds.of(Vocabulary::MANDARIN) + preference > kinds.of(Vocabulary::ENGLISH);
+        let language = if is_mandarin { Language::Mandarin } else { Language::English };
+
+        let opening = self.opening(&audio, language, utterance.wake_phrase.as_deref())?;
+        let limit = (utterance.samples.len() * TOKENS_PER_SECOND / SPEECH_RATE as usize).min(MAX_TOKENS);
+        let (raw, confidence) = self.write(opening, limit, is_wanted)?;
+        let evidence = kinds.of(Vocabulary::ENGLISH).max(kinds.of(Vocabulary::MANDARIN)) + confidence;
+        let is_echo = PROMPT_ECHOES.iter().any(|echo| text::sound_of(&raw).contains(&text::sound_of(echo)));
+        let text = tidy::with_misheard_ba_mended(tidy::transcript(&raw), &utterance.hints.names);
+        // With nothing after the wake phrase, the model may fill in a word of the prompt.
+        let is_filler = utterance.wake_phrase.is_some()
+            && MANDARIN_PROMPT.split(['，', '。']).any(|word| word == text.trim_end_matches('。'));
+        Ok(Recognised {
+            text: if evidence < INVENTED_BELOW || is_echo || is_filler { String::new() } else { text },
+            language,
+        })
+    }
+}

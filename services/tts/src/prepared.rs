@@ -1,0 +1,165 @@
+//! Synthesising the home's usual replies ahead of time: Piper takes a tenth of a second to begin one, and Kokoro a second.
+
+use std::{
+    collections::HashMap,
+    fs,
+    hash::{DefaultHasher, Hash, Hasher},
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use anyhow::Result;
+use steward_kit::{
+    audio::{self, Sound},
+    bus::Bus,
+    config::Config,
+    inference,
+    models::{
+        self,
+        catalog::{Family, Model},
+    },
+    sentences::Splitter,
+    text,
+    worker::Worker,
+};
+use steward_proto::{
+    subjects,
+    v1::{GetUsualReplies, Language},
+};
+use tokio::time::sleep;
+use tracing::{debug, info, warn};
+
+use crate::{
+    SPEECH_RATE, Speaker, finishing, speakable,
+    speaker::Said,
+    voices::{self, Voice},
+};
+
+/// The home takes a moment to connect after a start, and later changes seldom.
+const FIRST_LOOK: Duration = Duration::from_secs(2);
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
+const LONGEST_REPLY: Duration = Duration::from_secs(30);
+
+#[derive(Clone)]
+enum Kept {
+    File(PathBuf),
+    /// Where the cache is read-only. In 16 bits, which halves the memory.
+    Samples(Arc<[i16]>),
+}
+
+#[derive(Clone, Default)]
+pub struct Prepared(Arc<Mutex<HashMap<Said, Kept>>>);
+
+impl Prepared {
+    pub fn get(&self, said: &Said) -> Option<Arc<Sound>> {
+        let kept = self.all().get(said)?.clone();
+        Some(Arc::new(match kept {
+            Kept::File(file) => audio::read(&file, LONGEST_REPLY).ok()?,
+            Kept::Samples(samples) => {
+                Sound { rate: SPEECH_RATE, samples: samples.iter().copied().map(audio::from_i16).collect() }
+            }
+        }))
+    }
+
+    fn all(&self) -> MutexGuard<'_, HashMap<Said, Kept>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Returns at once if there is nothing to gain.
+pub async fn keep_up(bus: &Bus, config: &Config, speaker: &Speaker) {
+    let voice_of = |language| {
+        let model = Model::voice(speaker.usual_voice(language)?).ok()?;
+        let is_spoken = config.usual_languages().any(|usual| Language::from(usual) == language);
+        (is_spoken && [Family::Kokoro, Family::Piper].contains(&model.family)).then_some((language, model))
+    };
+    let voices = Vec::from_iter([Language::Mandarin, Language::English].into_iter().filter_map(voice_of));
+    let mut pause = FIRST_LOOK;
+    while !voices.is_empty() {
+        sleep(pause).await;
+        pause = LONGEST_PAUSE.min(pause * 2);
+        for (language, model) in &voices {
+            let request = GetUsualReplies { language: (*language).into() };
+            if let Ok(usual) = bus.request(subjects::usual_replies(), request, REQUEST_TIMEOUT).await
+                && let Err(error) = prepare(config, model, *language, &usual.replies, &speaker.prepared).await
+            {
+                warn!("the usual replies were not prepared: {error:#}");
+            }
+        }
+    }
+}
+
+async fn prepare(
+    config: &Config,
+    model: &Model,
+    language: Language,
+    replies: &[String],
+    prepared: &Prepared,
+) -> Result<()> {
+    let is_spoken_so = |sentence: &String| text::language_of(sentence, language) == language;
+    let mut wanted = Vec::new();
+    for reply in replies {
+        let sentences = Splitter::default().push(&format!("{reply}\n"));
+        let sentences = sentences.iter().filter_map(|it| speakable::words_of(it)).filter(is_spoken_so);
+        wanted.extend(sentences.map(|it| (model.name.clone(), speakable::spelled_out(&it, language))));
+    }
+    prepared.all().retain(|said, _| !is_spoken_so(&said.1) || wanted.contains(said));
+    wanted.retain(|said| !prepared.all().contains_key(said));
+    let mut voice = None;
+    for said in &wanted {
+        let mut hasher = DefaultHasher::new();
+        (said, config.tts.speed.to_bits()).hash(&mut hasher);
+        let file = config.models.cache.join(format!("replies/{:016x}.wav", hasher.finish()));
+        let kept = match &mut voice {
+            _ if file.is_file() => Kept::File(file),
+            Some(voice) => synthesise(voice, &said.1, file).await?,
+            unloaded => {
+                synthesise(unloaded.insert(load(config, model, language).await?), &said.1, file).await?
+            }
+        };
+        prepared.all().insert(said.clone(), kept);
+    }
+    if !wanted.is_empty() {
+        info!("{} usual replies are prepared", prepared.all().len());
+    }
+    Ok(())
+}
+
+/// A second copy, on a thread that gives way to all others.
+async fn load(config: &Config, model: &Model, language: Language) -> Result<Worker<Box<dyn Voice>>> {
+    let (its_model, speed) = (model.clone(), config.tts.speed);
+    let open = move |files: Vec<_>| {
+        rustix::process::nice(19)?;
+        inference::keep_to_one_thread();
+        voices::open(&its_model, &files, language, speed, true)
+    };
+    models::load(&config.models, model, open).await
+}
+
+async fn synthesise(voice: &Worker<Box<dyn Voice>>, sentence: &str, file: PathBuf) -> Result<Kept> {
+    let sentence = sentence.to_owned();
+    let job = voice.run(move |voice, _| {
+        let mut sound = Sound { rate: SPEECH_RATE, samples: Vec::new() };
+        finishing::say(voice.as_mut(), &sentence, |piece| {
+            sound.samples.extend(piece.samples);
+            Ok(())
+        })?;
+        Ok(match keep(&sound, &file) {
+            Ok(()) => Kept::File(file),
+            Err(error) => {
+                debug!("a prepared reply stays in memory: {error:#}");
+                Kept::Samples(sound.samples.into_iter().map(audio::to_i16).collect())
+            }
+        })
+    });
+    job.await
+}
+
+fn keep(sound: &Sound, file: &Path) -> Result<()> {
+    let draft = file.with_extension(std::process::id().to_string());
+    file.parent().map(fs::create_dir_all).transpose()?;
+    audio::write_wav(&draft, sound)?;
+    Ok(fs::rename(draft, file)?)
+}

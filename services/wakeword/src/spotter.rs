@@ -1,0 +1,161 @@
+//! Telling whether some speech opens with a typed phrase. Nothing is trained: the speech model is
+//! made to write the phrase, and what counts is how much it would rather have written something else.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use steward_kit::{
+    config::Wakeword,
+    hearing::{Decoding, Spelling, Vocabulary, Whisper},
+    text,
+};
+use steward_proto::v1::Language;
+
+/// The lowest score that counts, at a sensitivity of 0 and of 1.
+const STRICTEST: f32 = -1.5;
+const LOOSEST: f32 = -9.5;
+/// A single word is easily fitted to a cough, so a stop word needs a better score.
+const STOP_FLOOR: f32 = -3.0;
+/// "Stop" is a single token. A murmur that the echo canceller has garbled fits it with up to -2.
+const ONE_TOKEN_FLOOR: f32 = -1.5;
+const STOP_WORDS: [(&str, f32); 6] = [
+    ("stop", ONE_TOKEN_FLOOR),
+    ("be quiet", STOP_FLOOR),
+    ("停", STOP_FLOOR),
+    ("停止", STOP_FLOOR),
+    ("别说了", STOP_FLOOR),
+    ("安静", STOP_FLOOR),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Detection {
+    pub phrase: String,
+    pub is_stop_word: bool,
+    pub score: f32,
+    /// No word follows the phrase.
+    pub alone: bool,
+}
+
+struct Phrase {
+    text: String,
+    language: Language,
+    spellings: Vec<Spelling>,
+    is_stop_word: bool,
+    floor: f32,
+}
+
+pub struct Spotter {
+    whisper: Whisper,
+    phrases: Vec<Phrase>,
+}
+
+impl Spotter {
+    pub fn open(files: &[PathBuf], settings: &Wakeword) -> Result<Self> {
+        let mut whisper = Whisper::open(files)?;
+        let wake_floor = STRICTEST + (LOOSEST - STRICTEST) * settings.sensitivity;
+        let phrase = |text: &str, is_stop_word, floor| {
+            let (language, spellings) =
+                (text::language_of(text, Language::English), whisper.wake_spellings(text)?);
+            Ok(Phrase { text: text.into(), language, spellings, is_stop_word, floor })
+        };
+        let wake_phrases = settings.phrases.iter().map(|text| phrase(text, false, wake_floor));
+        let phrases = wake_phrases
+            .chain(STOP_WORDS.map(|(text, floor)| phrase(text, true, floor)))
+            .collect::<Result<_>>()?;
+        whisper.vocabulary.stop_encoding();
+        Ok(Self { whisper, phrases })
+    }
+
+    /// The phrase that `samples` open with. Stop words count only `while_playing`.
+    pub fn spot(&self, samples: &[f32], while_playing: bool) -> Result<Option<Detection>> {
+        self.spot_in(&self.whisper.hear(samples)?, while_playing, None)
+    }
+
+    /// The same, with the lowest sensitivity that would have woken.
+    pub fn spot_and_rate(
+        &self,
+        samples: &[f32],
+        while_playing: bool,
+    ) -> Result<(Option<Detection>, Option<f32>)> {
+        let audio = self.whisper.hear(samples)?;
+        let needed = |found: Detection| ((found.score - STRICTEST) / (LOOSEST - STRICTEST)).max(0.0);
+        let detection = self.spot_in(&audio, while_playing, None)?;
+        let best = match detection.clone().filter(|found| !found.is_stop_word) {
+            None => self.spot_in(&audio, false, Some(LOOSEST))?,
+            woke => woke,
+        };
+        Ok((detection, best.map(needed)))
+    }
+
+    fn spot_in(
+        &self,
+        audio: &Decoding<'_>,
+        while_playing: bool,
+        floor: Option<f32>,
+    ) -> Result<Option<Detection>> {
+        let mut detections = Vec::new();
+        for language in [Language::English, Language::Mandarin] {
+            let listened_for =
+                |phrase: &&Phrase| phrase.language == language && (while_playing || !phrase.is_stop_word);
+            let mut phrases = self.phrases.iter().filter(listened_for).peekable();
+            if phrases.peek().is_none() {
+                continue;
+            }
+            let opening = audio.then(&[&[Vocabulary::START][..], &Vocabulary::task(language)].concat())?;
+            for phrase in phrases {
+                let fit =
+                    match Spelling::best_fit(&opening, &phrase.spellings, floor.unwrap_or(phrase.floor))? {
+                        None if language == Language::Mandarin => {
+                            self.homophone(&opening, &phrase.text)?.map(|text| (phrase.floor, text))
+                        }
+                        fit => fit,
+                    };
+                if let Some((score, text)) = fit {
+                    let alone = self.ends_here(text)?;
+                    // 听说 and 安静的房间 are not meant for Steward.
+                    if phrase.is_stop_word && language == Language::Mandarin && !alone {
+                        continue;
+                    }
+                    detections.push(Detection {
+                        phrase: phrase.text.clone(),
+                        is_stop_word: phrase.is_stop_word,
+                        score,
+                        alone,
+                    });
+                }
+            }
+        }
+        Ok(detections
+            .into_iter()
+            .max_by(|a, b| b.is_stop_word.cmp(&a.is_stop_word).then(a.score.total_cmp(&b.score))))
+    }
+
+    /// The model's own text, if that is `phrase` in other characters: it writes 停 as 听.
+    fn homophone<'a>(&self, opening: &Decoding<'a>, phrase: &str) -> Result<Option<Decoding<'a>>> {
+        let (wanted, mut text, mut tokens) = (text::sound_of(phrase), opening.clone(), Vec::new());
+        // A character takes three tokens at most.
+        while tokens.len() < 3 * phrase.chars().count() {
+            let token = text.next_scores().best();
+            tokens.push(token);
+            let written = text::sound_of(&self.whisper.vocabulary.decode(&tokens));
+            if token == Vocabulary::END || !wanted.starts_with(&written) {
+                break;
+            }
+            text = text.then(&[token])?;
+            if written == wanted {
+                return Ok(Some(text));
+            }
+        }
+        Ok(None)
+    }
+
+    fn ends_here(&self, text: Decoding<'_>) -> Result<bool> {
+        let next = text.next_scores().best();
+        if next == Vocabulary::END {
+            return Ok(true);
+        }
+        let written = self.whisper.vocabulary.decode(&[next]);
+        let is_punctuation = !written.is_empty() && !written.chars().any(char::is_alphanumeric);
+        Ok(is_punctuation && text.then(&[next])?.next_scores().best() == Vocabulary::END)
+    }
+}

@@ -1,0 +1,266 @@
+//! Turns in a virtual room against a real Home Assistant, timed on a recording of the room, beside the peer's.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use steward_kit::{audio::Sound, clock};
+use steward_proto::{
+    subjects,
+    v1::{Timings, TurnRecord, turn_record::Route},
+};
+use steward_testbed::{
+    Acoustics, HomeAssistant, Room, Script, ScriptedModel, Voice, eventually, joined, over, silence, within,
+};
+
+use crate::{
+    accuracy::Clip,
+    assist::Assist,
+    percentiles, plot,
+    requests::{self, Request, Set},
+    resources,
+};
+
+const REPEATED: usize = 8;
+const INTERRUPTIONS: usize = 8;
+const AUDIBLE: f32 = 0.005;
+const NOISE_BELOW_DB: f32 = 10.0;
+const MODELS_OWN_MS: [u64; 3] = [0, 400, 800];
+const FOR_THE_MODEL: [&str; 6] = [
+    "Why is the sky blue?",
+    "Tell me a joke.",
+    "Who wrote Moby Dick?",
+    "How far away is the moon?",
+    "What should I cook tonight?",
+    "How do bees make honey?",
+];
+
+/// Each turn's stages, and last the whole wait.
+type Times = Vec<[u32; 5]>;
+
+pub async fn measure(clips: &[Clip]) -> Result<()> {
+    let mut sets = vec![requests::synthetic(false).await?, requests::human(clips).await?];
+    sets.push(requests::synthetic(true).await?);
+    let (home, mut accuracy, mut medians) = (HomeAssistant::start()?, Vec::new(), Vec::new());
+    println!("\nMilliseconds, p50 / p95. The last column is read off the room's recording.\n");
+    println!(
+        "| turns | right | endpoint | asr | agent | tts | last word to first word |\n|---|---|---|---|---|---|---|"
+    );
+    let mut report = String::new();
+    for sets in sets.chunk_by(|one, next| one.language == next.language) {
+        let (began, first) = (Instant::now(), &sets[0]);
+        // With no cue after the request, the first sound is the reply.
+        let keys = format!(
+            "language: {}\ntts: {{}}\nplayer: {{cues: {{understood: off, error: off}}}}",
+            first.language
+        );
+        let mut room =
+            Room::start(&format!("{}\n{keys}", home.section(&home.token)), Acoustics::OpenSpeaker).await?;
+        report +=
+            &format!("\n{}: the room and the stack were ready in {:.1?}.\n", first.name, began.elapsed());
+        let prepared = async || room.stack.log().contains("usual replies are prepared");
+        if eventually("the usual replies", prepared).await.is_err() {
+            eventually("the usual replies, which take a minute or two the first time", prepared).await?;
+        }
+        for set in sets {
+            let times = in_room(&mut room, &home, &set.requests).await?;
+            medians.push((
+                format!("Steward, {}", set.name),
+                row(&format!("Steward, {}", set.name), &times, set.requests.len()),
+            ));
+        }
+        let repeated = in_room(&mut room, &home, &first.requests[..REPEATED]).await?;
+        row(&format!("Steward, {}, repeated", first.name), &repeated, REPEATED);
+        report +=
+            &resources::measure(&room, &Vec::from_iter(first.requests.iter().map(|it| &it.bare))).await?;
+        let reply = async |sound: &Sound| Ok(room.stack.ask_aloud(sound).await?["reply"].to_string());
+        accuracy.push(done_right("Steward", first, &home, reply).await?);
+        room.stop().await?;
+    }
+
+    let assist = Assist::start(&home).await?;
+    for set in &sets {
+        let (pipeline, mut times) = (assist.pipeline(set.language).await?, Times::new());
+        for (index, request) in set.requests.first().into_iter().chain(&set.requests).enumerate() {
+            request.upset(&home).await?;
+            let answer = assist.hear(&pipeline, &request.bare, true).await?;
+            // The first only warms it up.
+            if index > 0 && answer.is_understood && request.is_done(&home, &answer.reply).await? {
+                let [ended, heard, acted, spoke] = answer.marks;
+                times.push([ended, heard - ended, acted - heard, spoke - acted, spoke]);
+            }
+        }
+        medians.push((
+            format!("Assist, {}", set.name),
+            row(&format!("Assist, {}", set.name), &times, set.requests.len()),
+        ));
+        if !set.name.contains("human") {
+            let reply = async |sound: &Sound| Ok(assist.hear(&pipeline, sound, false).await?.reply);
+            accuracy.push(done_right("Assist", set, &home, reply).await?);
+        }
+    }
+    on_the_peers_runtimes(&assist, &home, &sets[0].requests).await?;
+    drop(assist);
+    let voice = Voice::english().await?;
+    through_a_model(&voice).await?;
+    println!(
+        "\n| commands done right | clean | at 10 dB of noise |\n|---|---|---|\n{}\n{report}",
+        accuracy.join("\n")
+    );
+    plot::write(&medians)?;
+    interruptions(&voice).await
+}
+
+/// Prints it, and gives each column's median.
+fn row(name: &str, times: &Times, all: usize) -> [u32; 5] {
+    let columns: [String; 5] =
+        std::array::from_fn(|column| percentiles(times.iter().map(|turn| turn[column])));
+    println!("| {name} | {} of {all} | {} |", times.len(), columns.join(" | "));
+    columns.map(|column| column.split(' ').next().and_then(|median| median.parse().ok()).unwrap_or_default())
+}
+
+async fn in_room(room: &mut Room, home: &HomeAssistant, requests: &[Request]) -> Result<Times> {
+    let mut all = Times::new();
+    for request in requests {
+        request.upset(home).await?;
+        match timed(room, &request.in_room).await? {
+            Some((turn, times)) if request.is_done(home, &turn.reply).await? => all.push(times),
+            other => eprintln!(
+                "{:?} became {:?}",
+                request.text,
+                other.map(|(turn, _)| (turn.transcript, turn.reply))
+            ),
+        }
+    }
+    Ok(all)
+}
+
+/// `None` if it was not heard, not understood or not answered aloud.
+async fn timed(room: &mut Room, request: &Sound) -> Result<Option<(TurnRecord, [u32; 5])>> {
+    let start = room.sound.position();
+    let turn =
+        tokio::time::timeout(request.duration() + Duration::from_secs(12), room.converse(request)).await;
+    let Some((turn, _)) = turn.ok().transpose()?.filter(|(turn, _)| turn.route() != Route::None) else {
+        return Ok(None);
+    };
+    let wait = {
+        let (recording, is_audible) = (room.sound.recording(), |sample: &f32| sample.abs() > AUDIBLE);
+        let last_word =
+            start + recording.people[start..].iter().rposition(is_audible).context("nothing was said")?;
+        recording.loudspeaker[last_word..].iter().position(is_audible)
+    };
+    if turn.asks {
+        room.next_turn().await?;
+    }
+    let Timings { endpoint, asr, agent, tts, .. } = turn.timings.unwrap_or_default();
+    let times =
+        |wait: usize| [endpoint, asr, agent, tts, Some(wait as u32 / 16)].map(Option::unwrap_or_default);
+    Ok(wait.map(|wait| (turn, times(wait))))
+}
+
+async fn done_right(
+    who: &str,
+    set: &Set,
+    home: &HomeAssistant,
+    reply_to: impl AsyncFn(&Sound) -> Result<String>,
+) -> Result<String> {
+    // White noise with its highs rolled off, as a fan's is.
+    let (mut random, mut level) = (fastrand::Rng::with_seed(1), 0.0);
+    let noise = Vec::from_iter((0..80_000).map(|_| {
+        level = 0.8 * level + random.f32() - 0.5;
+        level
+    }));
+    let mut right = [0, 0];
+    for request in &set.requests {
+        let clean = joined(&[&silence(0.3), &request.bare, &silence(1.0)]);
+        for (count, sound) in right.iter_mut().zip([clean.clone(), over(&clean, &noise, NOISE_BELOW_DB)]) {
+            request.upset(home).await?;
+            *count += usize::from(request.is_done(home, &reply_to(&sound).await?).await?);
+        }
+    }
+    Ok(format!(
+        "| {who}, {} | {} |",
+        set.name,
+        right.map(|count| format!("{count} of {}", set.requests.len())).join(" | ")
+    ))
+}
+
+/// Steward with the same models run by CTranslate2 and ONNX Runtime, on every fourth request.
+async fn on_the_peers_runtimes(
+    assist: &Assist<'_>,
+    home: &HomeAssistant,
+    requests: &[Request],
+) -> Result<()> {
+    let [whisper, piper] =
+        [0, 1].map(|at| format!("{{provider: wyoming, url: 'tcp://127.0.0.1:{}'}}", assist.ports[at]));
+    let yaml = format!(
+        "{}\nengines: {{ear: {whisper}, mouth: {piper}}}\nasr: {{engines: ear}}\ntts: {{voices: {{en: mouth}}}}\n\
+         player: {{cues: {{understood: off, error: off}}}}",
+        home.section(&home.token)
+    );
+    let (mut room, mut times) = (Room::start(&yaml, Acoustics::OpenSpeaker).await?, Times::new());
+    for four in requests.chunks(4) {
+        times.extend(in_room(&mut room, home, &four[..1]).await?);
+    }
+    row("Steward, on the peer's runtimes", &times, requests.len().div_ceil(4));
+    room.stop().await
+}
+
+async fn through_a_model(voice: &Voice) -> Result<()> {
+    let model = ScriptedModel::start().await?;
+    let yaml = format!("llms: {{{}}}\nplayer: {{cues: {{understood: off}}}}", model.section("scripted"));
+    let (mut room, mut number) = (Room::start(&yaml, Acoustics::OpenSpeaker).await?, 1);
+    for own_ms in MODELS_OWN_MS {
+        let mut times = Times::new();
+        for question in FOR_THE_MODEL {
+            // A new reply each time, so that none is cached.
+            number += 1;
+            let (wait, reply) = (Duration::from_millis(own_ms), format!("That has {number} answers."));
+            model.respond_with(move |_| Script::pause(wait).then(Script::text(&reply)));
+            let question = voice.say(&format!("Hey Steward, {question}")).await?;
+            times.extend(timed(&mut room, &question).await?.map(|it| it.1));
+        }
+        row(&format!("Steward, through a model that takes {own_ms} ms"), &times, FOR_THE_MODEL.len());
+    }
+    room.stop().await
+}
+
+/// From the room's report of a wake phrase or "stop" on the bus to the reply's last audible sample.
+async fn interruptions(voice: &Voice) -> Result<()> {
+    let mut room =
+        Room::start("player: {cues: {woke: off}}\nasr: {no_speech_s: 1}", Acoustics::OpenSpeaker).await?;
+    let mut delays = Vec::new();
+    for round in 0..INTERRUPTIONS {
+        let is_wake = round % 2 == 0;
+        let words = voice.say(if is_wake { "Hey Steward." } else { "Stop!" }).await?;
+        room.start_long_reply(voice).await?;
+        let (mut wakes, mut hushes) =
+            (room.stack.bus.follow(subjects::wake()).await?, room.stack.bus.follow(subjects::hush()).await?);
+        let detection = async {
+            tokio::select! {
+                _ = wakes.next() => Some(clock::now()),
+                _ = hushes.next() => Some(clock::now()),
+                _ = room.let_pass(4.0) => None,
+            }
+        };
+        let (spoken, detected_at) = tokio::join!(room.sound.speak(&words), detection);
+        spoken?;
+        within("the reply to end", room.next_turn()).await??;
+        let Some(detected_at) = detected_at else { continue };
+        room.let_pass(2.0).await?;
+        {
+            let recording = room.sound.recording();
+            let last_sound =
+                recording.loudspeaker.iter().rposition(|sample| sample.abs() > 1e-4).unwrap_or_default();
+            delays.extend(clock::millis_between(detected_at, recording.timeline.time_of(last_sound as u64)));
+        }
+        if is_wake {
+            room.next_turn().await?;
+        }
+    }
+    println!(
+        "\nInterruptions over an echo as loud as the speaker: {} of {INTERRUPTIONS} heard.",
+        delays.len()
+    );
+    println!("Detection to silence: {} ms (p50 / p95).", percentiles(delays));
+    room.stop().await
+}
