@@ -1,6 +1,6 @@
 //! Local commands: how many are right, and how long they take in homes of three sizes.
 
-use std::{collections::BTreeSet, fs, path::Path, time::Instant};
+use std::{collections::BTreeSet, ffi::OsStr, fs, path::Path, time::Instant};
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
@@ -21,13 +21,12 @@ pub async fn measure_cases(folder: Option<&Path>) -> Result<()> {
     }
     let files =
         folder.map(fs::read_dir).transpose()?.into_iter().flatten().flatten().map(|entry| entry.path());
-    for file in BTreeSet::from_iter(files.filter(|path| path.extension().is_some_and(|it| it == "jsonl"))) {
-        let mut tally = Tally::default();
-        for line in text::read_file(&file, 64)?.lines().filter(|line| !line.trim().is_empty()) {
-            try_case(&stack, &file, &serde_json::from_str(line)?, &mut tally)
-                .await
-                .context(line.to_owned())?;
-        }
+    for file in BTreeSet::from_iter(files) {
+        let tally = match file.extension().and_then(OsStr::to_str) {
+            Some("jsonl") => try_cases(&stack, &file).await?,
+            Some("txt") => stack.try_hard_cases(&text::read_file(&file, 64)?).await?,
+            _ => continue,
+        };
         tallies.push((file.file_stem().unwrap_or_default().display().to_string(), tally));
     }
     for (_, tally) in &tallies {
@@ -37,6 +36,14 @@ pub async fn measure_cases(folder: Option<&Path>) -> Result<()> {
     println!("\n| cases | all | right | passed on | wrong action |\n|---|---|---|---|---|");
     tallies.iter().for_each(|(name, tally)| println!("| {name} | {tally} |"));
     stack.stop(Signal::TERM).await.map(drop)
+}
+
+async fn try_cases(stack: &Stack, file: &Path) -> Result<Tally> {
+    let mut tally = Tally::default();
+    for line in text::read_file(file, 64)?.lines().filter(|line| !line.trim().is_empty()) {
+        try_case(stack, file, &serde_json::from_str(line)?, &mut tally).await.context(line.to_owned())?;
+    }
+    Ok(tally)
 }
 
 async fn try_case(stack: &Stack, file: &Path, case: &Value, tally: &mut Tally) -> Result<()> {
