@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use steward_agent::{Grammar, Lexicon, Situation};
 use steward_kit::{home::Home, output, text};
 use steward_proto::v1::{Area, Entity, HomeChanges, Language, TurnRecord, home_changes::Status};
-use steward_testbed::{HARD_CASES, Signal, Stack, Tally};
+use steward_testbed::{HARD_CASES, HARD_HOME, Signal, Stack, Tally};
 
 /// Slots that choose entities. Where a case lists its targets, those are compared instead.
 const TARGET_SLOTS: [&str; 3] = ["name", "area", "floor"];
@@ -17,14 +17,18 @@ pub async fn measure_cases(folder: Option<&Path>) -> Result<()> {
     let mut stack = Stack::start_for_text("tools: {weather: {provider: 'off'}}").await?;
     let mut tallies = Vec::new();
     for (language, table) in HARD_CASES {
-        tallies.push((format!("hard requests, {language}"), stack.try_hard_cases(table).await?));
+        tallies.push((format!("hard requests, {language}"), stack.try_hard_cases(HARD_HOME, table).await?));
     }
     let files =
         folder.map(fs::read_dir).transpose()?.into_iter().flatten().flatten().map(|entry| entry.path());
     for file in BTreeSet::from_iter(files) {
         let tally = match file.extension().and_then(OsStr::to_str) {
             Some("jsonl") => try_cases(&stack, &file).await?,
-            Some("txt") => stack.try_hard_cases(&text::read_file(&file, 64)?).await?,
+            Some("txt") => {
+                let own_home = Some(file.with_extension("json")).filter(|home| home.is_file());
+                let home = own_home.map_or(Ok(HARD_HOME.into()), |home| text::read_file(&home, 32))?;
+                stack.try_hard_cases(&home, &text::read_file(&file, 64)?).await?
+            }
             _ => continue,
         };
         tallies.push((file.file_stem().unwrap_or_default().display().to_string(), tally));

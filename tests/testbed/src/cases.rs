@@ -11,7 +11,7 @@ use steward_proto::{
 
 use crate::{PATIENCE, Stack};
 
-const HOME: &str = include_str!("../../cases/home.json");
+pub const HARD_HOME: &str = include_str!("../../cases/home.json");
 pub const HARD_CASES: [(&str, &str); 2] = [
     ("English", include_str!("../../cases/hard-en.txt")),
     ("Mandarin", include_str!("../../cases/hard-zh.txt")),
@@ -82,7 +82,7 @@ impl Stack {
     }
 
     /// `table` is laid out as tests/cases/hard-en.txt describes.
-    pub async fn try_hard_cases(&self, table: &str) -> Result<Tally> {
+    pub async fn try_hard_cases(&self, home: &str, table: &str) -> Result<Tally> {
         let mut tally = Tally::default();
         for line in table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
             let (requests, outcome) = line.split_once(" => ").context(line.to_owned())?;
@@ -92,7 +92,7 @@ impl Stack {
             for request in requests.split(" | ") {
                 let (area, turns) =
                     request.strip_prefix('@').and_then(|it| it.split_once(' ')).unwrap_or(("", request));
-                let record = self.converse(HOME, area, &Vec::from_iter(turns.split(" / "))).await?;
+                let record = self.converse(home, area, &Vec::from_iter(turns.split(" / "))).await?;
                 let is_right = deeds(&record) == wanted
                     && record.actions.len() == wanted.len()
                     && record.reply.contains(in_reply)
