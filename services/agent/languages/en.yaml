@@ -1,7 +1,7 @@
 # What Steward understands and says in English. docs/sentences.md describes the format.
 
-before: "[ok|okay|and|now|hey|oh] [please] [(can|could|would|will) you|i (want|need) you to|id like you to] [please|just]"
-after: "[for me] [now] [please|thanks|thank you]"
+before: "[ok|okay|and|now|hey|oh|um|so|right] [please] [(can|could|would|will) you|i (want|need) you to|id like you to|go ahead and|you can] [please|just]"
+after: "[for me] [now] [please|thanks|thank you|cheers|(would|will|could) you]"
 
 rules:
   the: "[the|my|our]"
@@ -17,7 +17,8 @@ rules:
   any_timer: "(<which>|<timers>)"
   cancel: "(cancel|stop|delete|remove|clear|end|kill|dismiss|turn off|switch off|shut off|get rid of)"
   left: "(left|remaining|to go)"
-  later: "((in|after) {duration} [from now|time]|{duration} from now)"
+  slip: "({number}|{duration}) (no|no wait|sorry|i mean|actually|make that|no make that)"
+  later: "((in|after) [about|<slip> [in]] {duration} [from now|time]|{duration} from now)"
   about: "(to|that|about|of) {message}"
   remind: "(remind (me|us)|<start> <a> reminder)"
   wake: "(wake (me|us) [up]|get (me|us) up)"
@@ -27,14 +28,15 @@ rules:
 
 intents:
   - does: later
-    sentences: ["{command} <later>", "<later> {command}", "wait [for] {duration} [and] [then] {command}"]
+    sentences: ["{command} <later>", "<later> {command}", "(wait [for]|give it) {duration} [and] [then] {command}"]
   - does: during
-    sentences: ["{command} for [just|only|the next|about] {duration}", "for [the next] {duration} {command}"]
+    sentences: ["{command} for [just|only|the next|about|<slip> [for]] {duration}", "for [the next] {duration} {command}"]
   - does: add_item
     sentences:
-      - "(add|put|stick|write|write down|pop|throw) {item} (to|on|onto|in|into) {target}"
+      - "(add|put|stick|write|write down|jot down|note down|pop|throw) {item} (to|on|onto|in|into) {target}"
       - "(add|put) (to|on) {target} {item}"
       - "{target} add {item}"
+      - "(also add {item}|add {item} (too|as well))"
   - does: complete_item
     sentences:
       - "((check|tick|cross|mark|scratch) off|complete|finish) {item} (from|on|in|off) {target}"
@@ -44,7 +46,7 @@ intents:
   - does: remove_item
     sentences: ["(remove|delete|take|erase|drop) {item} (from|off|off of|in|on) {target}"]
   - does: play
-    sentences: ["(play|put on) [me] [[the|some|my] {media}] {item} [(on|in|through) {target}]"]
+    sentences: ["(play|put on|(i want|id like|i would like) to (hear|listen to)) [me] [[the|some|my] {media}] {item} [(on|in|through) {target}]"]
   - does: broadcast
     sentences:
       - "(broadcast|announce) [to (everyone|everybody|all rooms|the house|the other rooms)] [that] {message}"
@@ -203,9 +205,14 @@ lists:
     reminder: [reminder]
   reserved:
     # What marks a remark before an order, a reason after one, and either as more than an aside.
-    aside: [i, im, ive, we, were, weve]
+    aside: [i, im, ive, we, were, weve, its, theres, thats, babys]
+    # Whatever came before one of these, a request follows.
+    opener: [can you, could you, would you, will you]
+    consequence: [then]
     reason: [because, cause, so i can, so we can, so that]
-    condition: [if, when, whenever, unless, until, after, before, once, later, soon, tomorrow, tonight, said, say, told, tell, asked, thought, heard, read, wonder, whether, i need, i want, id like, and, then]
+    condition: [if, when, whenever, unless, until, after, before, once, later, soon, tomorrow, tonight, said, say, told, tell, asked, thought, heard, read, wonder, whether, i need, i want, id like, and, then,
+                while, as soon as, in case, every, at, sunset, sunrise, minute, hour, time, bit, moment, next, says, shouted, yelled, asking, saying, goes, kidding, joking,
+                why, how, what, who, where, never, ago, yesterday]
     # No timer's name holds one of these.
     label: [dont, not, never, "no", all, every, both, any, the, my, our, a, an, this, that, it, i, you, is, are, timer, timers, for, to,
             from, by, of, "on", "off", in, at, then, named, called, how, what, whats, why, check, first, second, last, next, other, please,
@@ -220,8 +227,15 @@ lists:
     # A reminder with one of these may be for a day that these sentences cannot tell.
     date: [today, tonight, tomorrow, next, every, each, week, weekend, month, morning, afternoon, evening, monday, tuesday, wednesday, thursday, friday, saturday, sunday,
            january, february, march, april, may, june, july, august, september, october, november, december]
+    # In an item for a list: what shows a question, what corrects the words before, what parts two items, and what is one all the same.
+    question: [what, which]
+    slip: [sorry, i mean, no wait, actually, make that]
+    joint: [and, plus]
+    pair: [mac and cheese, macaroni and cheese, fish and chips, half and half, salt and vinegar, cheese and onion, sweet and sour, pork and beans, cookies and cream]
     # No item is just one of these.
     pronoun: [it, that, this, them, everything, all, something, anything]
+    # These may name a device that the home lacks, and so are no request to play.
+    switching: [put on the, put on my, put on our]
     # What is played with one of these is for a language model.
     games: [game, games, quiz, trivia, riddle, chess, with me, role]
 
@@ -243,6 +257,7 @@ says:
     auto: set to auto
 
   quantities:
+    remaining: time left
     kelvin: colour temperature
     target: target
 

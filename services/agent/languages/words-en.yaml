@@ -1,34 +1,44 @@
 # The English words for the home. docs/sentences.md describes the format.
 words:
   filler: >-
-    now, right now, right away, immediately, just, also, currently, still, really, actually, quickly, for me, for us,
-    thanks, thank you, um, uh, er, oh, ok, okay, hey, hi, well, so, alright, all right, steward, back, the whole way,
-    as well, if you can, if you could, if possible, if you dont mind, when you can, when you get a chance, mate, buddy,
-    straight away, real quick, for a moment, for a second, for a sec, for now, current, level, setting, area, room, floor,
-    like, hmm, cheers, maybe, about, around, entire, whole, smart, value, device, over, again, brr, ugh, phew, wow, anymore,
-    machine, appliance, unit, of the way, if you would, if you wouldnt mind, when youre ready, for a change,
-    for the night
+    now, right now, right away, immediately, just, also, currently, still, really, actually, quickly, for me, for us, thanks, thank you, um, uh, er, oh, ok,
+    okay, hey, hi, well, so, alright, all right, steward, back, the whole way, as well, if you can, if you could, if possible, if you dont mind, when you can,
+    when you get a chance, mate, buddy, straight away, real quick, for a moment, for a second, for a sec, for now, current, level, setting, area, room, floor,
+    like, hmm, cheers, maybe, about, around, entire, whole, smart, value, device, over, again, brr, ugh, phew, wow, anymore, machine, appliance, unit,
+    of the way, if you would, if you wouldnt mind, when youre ready, for a change, for the night, yo, yeah, yes, though, pretty please, good morning,
+    good evening, thats enough, thatd be lovely, that would be lovely, thatd be great, that would be great, thanks a lot, thank you very much, love, dear,
+    man, dude, quick, a quick, when you get a sec, when you get a second, when you get a moment, when you have a moment, sorry to bother you, excuse me,
+    right then, asap, at once, ta, a sec, a moment, for the kids, sorry to bother you but
+  filler first: right
   please: >-
-    please, kindly, pls, can you, could you, would you, will you, can u, could we, can we, shall we, lets, let us,
-    would you mind, do you mind, would you be able to, are you able to, is it possible to, would it be possible to,
-    could you possibly, can you possibly, do you think you could, any chance you could, i want you to, i need you to,
-    id like you to, i would like you to, i want to, i need to, id like to, i would like to, go ahead and, try to,
-    be a dear and, do me a favor and, do me a favour and, would you be so kind as to, time to, its time to, you can,
-    dont forget to, make sure to, be sure to, make sure you, i was wondering if you could, help me, why dont you,
-    it would be great if you could, id appreciate it if you could, i said
+    please, kindly, pls, can you, could you, would you, will you, can u, could we, can we, shall we, lets, let us, would you mind, do you mind,
+    would you be able to, are you able to, is it possible to, would it be possible to, could you possibly, can you possibly, do you think you could,
+    any chance you could, i want you to, i need you to, id like you to, i would like you to, i want to, i need to, id like to, i would like to, go ahead and,
+    try to, be a dear and, do me a favor and, do me a favour and, would you be so kind as to, time to, its time to, you can, dont forget to, make sure to,
+    be sure to, make sure you, i was wondering if you could, help me, why dont you, it would be great if you could, id appreciate it if you could, i said,
+    i wonder if you could, i wondered if you could, if you wouldnt mind, mind, i wanna, how about you, can i get you to, could i get you to,
+    could i ask you to, do us a favour and, do us a favor and, remember to, we need to, would you care to, if you could, be so kind as to, its time for,
+    time for, may we, may i
   order want: >-
-    i want, i need, id like, i would like, we want, we need, wed like, can i have, could i have, can i get, could i get,
-    can we have, could we have, can we get, may i have, lets have, give me, give us, make sure, make sure that, get, id love, pull,
-    id appreciate it if you, id love it if you, id like it if you, it would be great if you, it would be nice if you, id be grateful if you
-  order: turn, switch, set, put, change, make, adjust, flip, flick, power, bring, take, move, go, throw, roll, pop, crank, bump, knock, drop, nudge, select, choose, transition, play, start, begin
+    i want, i need, id like, i would like, we want, we need, wed like, can i have, could i have, can i get, could i get, can we have, could we have,
+    can we get, may i have, lets have, give me, give us, make sure, make sure that, get, id love, pull, id appreciate it if you, id love it if you,
+    id like it if you, it would be great if you, it would be nice if you, id be grateful if you, i wanna have, gimme, may we have, i wish it was,
+    i wish it were, i could do with, we could do with, i could use
+  order: >-
+    turn, switch, set, put, change, make, adjust, flip, flick, power, bring, take, move, go, throw, roll, pop, crank, bump, knock, drop, nudge, select,
+    choose, transition, play, start, begin, do, stick, whack, chuck, bung, shift, tweak, swap, dial, ease, notch, give, let
+  order implies=media: watch
   order doing: turning, switching, setting, putting, changing, making
-  det: the, my, our, a, an, some, this, that, these, those
+  det: the, my, our, a, an, some, this, that, these, those, his, her, your, their
+  det single: one of, just one of, either of
   prep: in, on, of, at, for, inside, from, with, by, throughout, across, using, around, thats in, that is in, that are in, which is in, which are in
   to: to, up to, down to, into, as
   order to: aim for, aim at
   at: at
   by: by, another
-  link: is, are, be, turned, switched, left, there, being, to be, has been, have been, set to, set at, set, at, do i have, do we have, in use, does, have, it, at the moment, did i leave, did we leave, have i left
+  link: >-
+    is, are, be, turned, switched, left, there, being, to be, has been, have been, set to, set at, set, at, do i have, do we have, in use, does, have, it,
+    at the moment, did i leave, did we leave, have i left, that is, that are, thats, got, have we got, have i got, been, done, finished, to go, has
   link dated: today, these days
   "not": dont, do not, never, not, no need to, dont you, you dont need to, you dont have to, i dont want, i dont want you to, i dont need, i dont want to, stop turning, never mind, nevermind, forget it, cancel that, leave, keep, leave it, no dont
   and: and, then, and then, after that, plus, as well as, along with, while youre at it
@@ -42,7 +52,9 @@ words:
     on second thought, on second thoughts, i changed my mind
   fix filler: uh, um, er, erm
   instead: instead
-  except: except, except for, but, but not, apart from, other than, besides, excluding, save for, not, and not, with the exception of, instead of
+  except: >-
+    except, except for, but, but not, apart from, other than, besides, excluding, save for, not, and not, with the exception of, instead of, bar, save, minus,
+    all except, aside from, but skip, but not in
   except keep: but leave, but keep, and leave, and keep, leaving, but dont touch, dont touch
   all: all, all of, every, every single, each, both, both of, the rest of, all the other
   any: any, any of, anything, something
@@ -57,56 +69,69 @@ words:
   pick=2: second, second one
   pick=3: third, third one
   pick=last: last, last one, latter
-  scope=here: here, in here, this room, this area, the room, this space
+  scope=here: here, in here, this room, this area, the room, this space, this rooms
+  scope=floor: this floor, this level
   scope=home all: everywhere, house, home, whole house, entire house, apartment, flat, every room, all rooms, all the rooms, all over, anywhere
   scope=outside: outside, outdoor, outdoors, out there
   scope=inside: inside, indoors, indoor
 
   verb=on: "on, running"
   verb=on link: going
-  verb=off: "off, out"
+  verb=off: "off"
+  verb=off forth: out
   verb=on order: activate, enable, fire up, power up, engage, wake up, kick on, get going, spin up, boot up
   verb=off order: >-
-    deactivate, disable, kill, cut, shut off, shut down, power down, extinguish, shut, lose,
-    turn of, switch of, im done with, were done with, can go off
+    deactivate, disable, kill, cut, shut off, shut down, power down, extinguish, shut, lose, turn of, switch of, im done with, were done with, can go off,
+    im finished with, were finished with, i am done with, knock off
   verb=on order kind=light broad plural: illuminate, light up, light it up, let there be light
   verb=on order implies=light first: light up, light, illuminate
   verb=toggle order: toggle
   verb=open order: open, open up
   verb=open doing order: opening
   verb=close order: close, shut, close up, draw
+  verb=close order first: clothes
   verb=close doing order: closing, shutting
-  verb=close link: closed, shut
-  verb=open link: opened
+  verb=close link: closed, shut, drawn
+  verb=open link: opened, open
   verb=lock order: lock, secure, bolt
   verb=lock order kind=door broad plural all: lock up
   verb=lock doing order: locking
   verb=lock link: locked, secure
   verb=unlock order: unlock, unlatch
-  verb=unlock link: unlocked
+  verb=unlock link: unlocked, isnt locked, arent locked, is not locked, are not locked, havent locked, i havent locked
   verb=start order: start, start up, begin, launch, kick off
   verb=start link: started
   verb=run order: run, execute, trigger, do, change to, switch to, transition to, set the scene to, set the scene
   verb=stop order: stop, halt, end
-  verb=pause order: pause, hold
+  verb=pause order: pause, hold, paws
   verb=pause order implies=media: stop playing
   verb=pause link: paused
-  verb=resume order: resume, unpause, continue, play, keep playing, continue playing, resume playing, start playing, carry on
+  verb=resume order: resume, unpause, continue, play, keep playing, continue playing, resume playing, start playing, carry on, carry on playing
   verb=next order: next, skip, next one, skip ahead, skip forward
-  verb=previous order: previous, go back, replay, last track, last song, previous one, skip back, back one, one back
+  verb=next order kind=media broad: next track, next song, next episode
+  verb=previous order: previous, go back, replay, last track, last song, previous one, skip back, go back one, skip back one, one back
   verb=mute order: mute, silence, on mute
   verb=mute link: muted
   verb=unmute order: unmute, un mute, off mute
-  verb=dock order: dock, return, to base, to the base, to its base, to dock, to the dock, to its dock, go home, recharge, charge, to charge, to the charger, to its charger, to the charging station
+  verb=dock order: >-
+    dock, return, to base, to the base, to its base, to dock, to the dock, to its dock, go home, recharge, charge, to charge, to the charger, to its charger,
+    to the charging station, to his dock, to her dock, to his base, park
   verb=dock: home
   order sends: send, tell, have, ask
-  verb=clean order: clean, vacuum, hoover, mop, sweep, to clean, to vacuum, start cleaning, clean up
-  verb=start order kind=mower broad: mow, to mow
+  verb=clean order: >-
+    clean, vacuum, hoover, mop, sweep, to clean, to vacuum, start cleaning, clean up, a quick vacuum, a quick hoover, a quick clean, a clean, a quick mop,
+    a once over
+  verb=clean link: vacuumed, cleaned, hoovered, mopped
+  verb=start order kind=mower broad: mow, to mow, cut the grass, to cut the grass, cut the lawn, to cut the lawn, trim the lawn, do the lawn
+  verb=start link kind=mower broad: mowed, mown
   verb=press order: press, push, hit, tap
+  verb=restart order: restart, reboot, power cycle
   verb=feed order: feed, dispense, give
   verb=arm order: arm
   verb=disarm order: disarm
-  verb=undo order: never mind undo, undo, revert, take that back, put it back, change it back, set it back, switch it back, turn it back, reverse that, back to how it was, put it back how it was, put it back the way it was, the way it was
+  verb=undo order: >-
+    never mind undo, undo, revert, take that back, put it back, change it back, set it back, switch it back, turn it back, reverse that, back to how it was,
+    put it back how it was, put it back the way it was, the way it was, scratch that
   verb=arm link: armed
   verb=disarm link: disarmed
   verb=home link: home, at home, in
@@ -115,13 +140,18 @@ words:
   verb=resume link: playing
 
   prop=brightness: brightness, dimmer level, light level, intensity
+  prop=brightness refer=it: its brightness
   prop=colour: color, colour
+  prop=colour refer=it: its colour, its color
   prop=kelvin: color temperature, colour temperature, color temp, colour temp, white temperature
   prop=temperature: temperature, temp
+  prop=temperature refer=it: its temperature
   prop=target: target temperature, set temperature, setpoint, set point, target
   prop=target link: set to, set at, set on
   prop=volume: volume, sound, sound level
+  prop=volume refer=it: its volume
   prop=speed: speed, fan speed, fan mode, fan level, airflow
+  prop=speed refer=it: its speed
   prop=position: position
   prop=humidity: humidity
   prop=mode: mode, preset, source, input, effect, option, program, programme
@@ -146,7 +176,7 @@ words:
   level=100 order: max out, maximise, maximize
   level=100 prop=brightness: as bright as possible, as bright as it goes
   level=1 prop=brightness: as dim as possible, as dim as it goes
-  number=1 det: a, an
+  number=1 det: a, an, a single
   number=0.5 det: half a
   number=2: a couple, a couple of
   order prop=volume dir=down: keep it down, not so loud
@@ -161,16 +191,20 @@ words:
   dir=down prop=speed: slower
   dir=up prop=speed order: speed up
   dir=down prop=speed order: slow down, slow
-  size=small: a bit, a little, a little bit, slightly, a touch, a tad, a notch, a smidge, bit, little, a step, one step, one notch, a shade
+  size=small: >-
+    a bit, a little, a little bit, slightly, a touch, a tad, a notch, a smidge, bit, little, a step, one step, one notch, a shade, a tiny bit, a wee bit,
+    a hair, a fraction, just a bit
   size=large: a lot, much, way, lots
   unit=percent: percent, per cent
+  unit=percent dir=down: percent off
   unit=degrees: degrees, degree, celsius, fahrenheit, centigrade, c, f
+  unit=degrees dir=down: degrees off, degree off
   unit=kelvin: kelvin, k
   unit=count: portion, portions, serving, servings, scoop, scoops, times, helpings, cups, cup
   unit=minutes: minute, minutes
   unit=seconds: second, seconds
   level=100: max, maximum, full, highest, full blast, brightest, all the way up, fully
-  level=50: half, halfway, half way
+  level=50: half, halfway, half way, and a half
   level=25: quarter, a quarter
   level=75: three quarters
   level=33: a third
@@ -214,22 +248,37 @@ words:
   colour=lightblue: light blue, sky blue
   colour=darkblue: dark blue, navy
 
-  felt: its, it is, it feels, its getting, it is getting, im, i am, im feeling, i feel, were, we are, im getting, thats, that is, kind of, kinda, pretty, quite, rather, very, awfully, far
-  wish dir=up prop=brightness: too dark, so dark, too dim, a bit dark, a little dark, a bit dim, really dark, very dark, pitch black, pitch dark, not bright enough, i cant see, i cant see anything, i cant see a thing, i can barely see, i need light, i need some light, some light
+  felt: >-
+    its, it is, it feels, its getting, it is getting, im, i am, im feeling, i feel, were, we are, im getting, thats, that is, kind of, kinda, pretty, quite,
+    rather, very, awfully, far, to read, to see, to work, to cook, to sleep, to think, the air, air, blowing
+  excess: too, so, really, a bit, a little, a tad, a touch, too much, kind of, kinda, pretty, very, awfully
+  wish dir=up prop=brightness: >-
+    too dark, so dark, too dim, a bit dark, a little dark, a bit dim, really dark, very dark, pitch black, pitch dark, not bright enough, i cant see,
+    i cant see anything, i cant see a thing, i can barely see, i need light, i need some light, some light, i can hardly see, we cant see, i cannot see
   wish dir=down prop=brightness: too bright, so bright, a bit bright, a little bright, too much light, blinding, really bright
   wish dir=up prop=temperature: too cold, so cold, freezing, chilly, too chilly, too cool, a bit cold, a little cold, really cold, im cold, i am cold, i feel cold, were cold, im feeling cold, not warm enough
   wish dir=down prop=temperature: too hot, so hot, too warm, so warm, boiling, roasting, sweltering, a bit hot, a bit warm, a little warm, a little hot, really hot, im hot, i am hot, i feel hot, were hot, im sweating
   wish dir=down prop=volume: too loud, so loud, a bit loud, a little loud, really loud, too noisy
   wish dir=up prop=volume: too quiet, too soft, a bit quiet, not loud enough, i cant hear, i can barely hear, i can hardly hear
+  wish plain dir=down prop=temperature: stuffy, toasty, hot
+  wish plain dir=up prop=temperature: nippy, cold, chilly
+  wish plain dir=up: slow, low, weak
+  wish plain dir=down prop=humidity: damp, humid, muggy
+  wish plain dir=up prop=humidity: dry
+  wish plain dir=down: fast, high, strong, hard
   # With "here" or a place these are wishes too, and otherwise they may be about the weather.
   wish indoors dir=up prop=brightness: dark, dim, gloomy
   wish indoors dir=up prop=temperature: cold
   wish indoors dir=down prop=temperature: hot
 
-  ask=is first: is, are, was, has, have, does, isnt, arent, did i leave, did we leave, have i left, did i, did you, did we, have i, have you, do i have, do we have, did someone leave
+  ask=is first: >-
+    is, are, was, has, have, does, isnt, arent, did i leave, did we leave, have i left, did i, did you, did we, have i, have you, do i have, do we have,
+    did someone leave, have we left, have we got, have i got, have we
   ask=is first any: is there, are there
   ask=is: tell me if, tell me whether, check if, check whether, see if, do you know if, do you know whether, let me know if, i wonder if, check that
-  ask=what: what, whats, what is, what are, how is, hows, how are, tell me, check, status, state, how much, read, show me, give me the, do you know, on or off, off or on, open or closed, open or shut, locked or unlocked, doing, reading, report
+  ask=what: >-
+    what, whats, what is, what are, how is, hows, how are, tell me, check, status, state, how much, read, show me, give me the, do you know, on or off,
+    off or on, open or closed, open or shut, locked or unlocked, doing, reading, report, read me, read out, read back
   ask=which: which, which of, list, what, whats
   ask=which kind=person broad: who, whos, who is
   ask=is kind=person broad any: is anyone, is anybody, is someone, is somebody, is there anyone, anyone, anybody
@@ -242,8 +291,12 @@ words:
   ask=what prop=brightness: how bright
   ask=what prop=volume: how loud
   ask=what prop=speed: how fast
+  ask=what prop=remaining: >-
+    how long, how much longer, how much time, how many minutes, how long until, how long till, how many minutes until, how long before, time left, when will
   ask=what prop=position: how far open, how open
   ask=what prop=playing: whats playing, what is playing, what song is this, what song is playing, what is this song, whats this song, what am i listening to
+  ask=what kind=shopping broad: what do we need to buy, what do i need to buy
+  ask=what prop=playing kind=tv broad: whats on the tv, whats on tv, whats on the telly, what is on the tv, whats on the television
   ask=what kind=weather broad: weather, the weather
 
   kind=light broad: light, lighting
@@ -256,12 +309,13 @@ words:
   kind=switch: switch, plug, outlet, socket, relay
   kind=switch plural: switches, plugs, outlets, sockets
   kind=climate: thermostat, heating, heat, heater, radiator, air conditioner, air conditioning, aircon, air con, ac, a c, hvac, heat pump, air
+  kind=climate prop=speed: thermostat fan, thermostats fan, ac fan, aircon fan, air conditioner fan
   kind=climate plural: thermostats, heaters, radiators, air conditioners
   kind=water_heater: water heater, boiler, hot water
   kind=humidifier: humidifier, dehumidifier
   kind=media broad: media, music, song, track, show, playback, item, audio, media player, player, movie, film, video, podcast, episode, tune
   kind=media broad plural: media players, players
-  kind=tv broad: tv, television, telly
+  kind=tv broad: tv, television, telly, tee vee, t v
   kind=tv broad plural: tvs, televisions
   kind=speaker: speaker, stereo, radio
   kind=speaker plural: speakers
@@ -323,13 +377,55 @@ words:
   room=basement: basement, cellar
   room=attic: attic, loft
   room=laundry: laundry, laundry room, utility room
-  room=upstairs: upstairs, upper floor
+  room=upstairs: upstairs, upper floor, top floor
   room=downstairs: downstairs, ground, ground floor, lower floor
   room=floor1: first floor, 1st floor
   room=floor2: second floor, 2nd floor
   room=floor3: third floor, 3rd floor
 
+  # Words in devices' names. Those with one tag stand for each other, in any language.
+  name=left: left
+  name=right: right
+  name=east: east
+  name=west: west
+  name=south: south
+  name=north: north
+  name=ceiling: ceiling, overhead
+  name=desk: desk, table
+  name=bedside: bedside, nightstand
+  name=wall: wall
+  name=pendant: pendant, hanging
+  name=floor: floor, standing, standard
+  name=strip: strip, lightstrip
+  name=mirror: mirror
+  name=thermostat: thermostat, stat, heating, heat
+  name=aircon: air conditioner, air conditioning, aircon, air con, ac
+  name=coffee: coffee maker, coffee machine, coffee pot, coffeemaker, espresso machine
+  name=kettle: kettle
+  name=oven: oven
+  name=fridge: fridge, refrigerator
+  name=freezer: freezer
+  name=washer: washer, washing machine
+  name=dryer: dryer, drier, tumble dryer
+  name=dishwasher: dishwasher
+  name=purifier: purifier, air purifier, air cleaner
+  name=sprinkler: sprinkler, irrigation
+  name=watering: water the plants, water plants, water the flowers
+  name=garden: garden, yard
+  name=router: router, wifi, wi fi
+  name=restart: restart, reboot
+  name=camera: camera, cam
+  name=car: car
+  name=philips: philips
+  name=xiaomi: xiaomi, mi
+  name=ikea: ikea
+  name=computer: computer, pc
+  name=printer: printer
+  name=projector: projector
+  name=aquarium: aquarium, fish tank
+
   # Known, so that they are not taken for a misheard name, and of no use in a command.
   foreign: >-
-    later, tomorrow, tonight, yesterday, morning, evening, sunset, sunrise, if, when, unless, until, while, after, before, why, how, should,
-    was, were, did, didnt, wont, cant, doesnt, might, must, always, usually, sometimes, already, he, she, they, we, i, you, said, broken, or
+    later, tomorrow, tonight, yesterday, morning, evening, sunset, sunrise, if, when, unless, until, while, after, before, why, how, should, was, were, did,
+    didnt, wont, cant, doesnt, might, must, always, usually, sometimes, already, he, she, they, we, i, you, said, broken, or, are you going to, thanks for,
+    thank you for, ill, do i, do we, do you, shall i, should i, should we, do not, hell, shell

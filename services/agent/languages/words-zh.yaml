@@ -2,79 +2,93 @@
 # A phrase of two or more characters is also found by its sound.
 words:
   filler: >-
-    的, 里, 里面, 里边, 上, 内, 一下, 一下子, 下, 啊, 呀, 哈, 哦, 嘛, 啦, 咯, 嗯, 呃, 那个, 这个, 现在, 当前, 目前, 马上, 立刻, 立即, 赶紧, 赶快, 快, 快点, 先, 就,
-    谢谢, 请问, 管家, 你, 去, 来, 起来, 掉, 好, 在, 给, 楼, 层, 房间, 区域, 那, 那里, 那边, 顺便, 直接, 我的, 我们的, 我家, 咱们, 智能, 左右, 用, 个, 盏, 台, 把它, 工作, 儿, 两边,
-    这会儿, 此刻, 眼下, 这, 条, 扇, 干活, 就行, 就好, 就可以, 即可, 哎呀, 赶紧的, 辛苦了
-  please: 请, 请你, 麻烦, 麻烦你, 劳驾, 帮我, 帮忙, 帮, 给我, 替我, 为我, 我要, 我想, 我想要, 我想让你, 吧, 呗, 好吗, 好不好, 好么, 可以吗, 行吗, 行不行, 能, 能不能, 能否, 可以, 可不可以, 记得, 别忘了, 不要忘了, 该, 帮个忙, 帮帮忙, 拜托, 受累
+    里, 里面, 里边, 上, 内, 一下, 一下子, 下, 啊, 呀, 哈, 哦, 嘛, 啦, 咯, 嗯, 呃, 那个, 这个, 现在, 当前, 目前, 马上, 立刻, 立即, 赶紧, 赶快, 快, 快点,
+    先, 就, 谢谢, 请问, 管家, 你, 去, 来, 起来, 掉, 好, 在, 给, 楼, 层, 房间, 区域, 那, 那里, 那边, 顺便, 直接, 我的, 我们的, 我家, 咱们, 智能, 左右, 用, 个,
+    盏, 台, 把它, 工作, 儿, 两边, 这会儿, 此刻, 眼下, 这, 条, 扇, 干活, 就行, 就好, 就可以, 即可, 哎呀, 赶紧的, 辛苦了, 喽, 喔, 噢, 诶, 欸, 嘞, 哇, 您, 咱,
+    里头, 那个啥, 那啥, 不好意思, 乖, 行了, 得了, 给它, 一遍, 严, 严实, 紧, 来着, 对了, 顺手, 早上好, 晚上好, 还不够, 定时, 不看了, 不听了, 不吹了, 给孩子,
+    实际, 就够了, 地方
+  filler one: 的
+  filler first: 好了
+  please: >-
+    请, 请你, 麻烦, 麻烦你, 劳驾, 帮我, 帮忙, 帮, 给我, 替我, 为我, 我要, 我想, 我想要, 我想让你, 吧, 呗, 好吗, 好不好, 好么, 可以吗, 行吗, 行不行, 能,
+    能不能, 能否, 可以, 可不可以, 记得, 别忘了, 不要忘了, 该, 帮个忙, 帮帮忙, 拜托, 受累, 好伐, 求求你, 方便的话, 辛苦你, 我希望, 麻烦您, 好吧, 成吗, 可好
   # Recognisers often write 百 for a 把 that opens a sentence.
-  order please: 把, 将, 百, 让, 叫
-  order: 调, 调节, 调整, 设置, 设定, 设, 改, 换, 变, 弄, 切, 切换, 拉, 开始, 转, 回到, 播放, 放, 进入, 往
+  order please first: 百
+  order please: 把, 将, 让, 叫
+  order: 调, 调节, 调整, 设置, 设定, 设, 改, 换, 变, 弄, 切, 切换, 拉, 开始, 转, 回到, 播放, 放, 进入, 往, 整, 选, 选择, 压, 打, 留
+  order implies=media: 看
   to: 到, 为, 成, 至
   order to: 开到, 开成, 打到, 开至, 定在, 定到, 定成, 定为, 设在, 保持在, 控制在
-  link any: 有
-  link: 着, 是, 还, 处于, 状态, 已, 已经, 还有, 还剩, 一共, 正在, 剩
+  link any: 有, 还有
+  link: 着, 是, 还, 处于, 状态, 已, 已经, 还有, 还剩, 一共, 正在, 剩, 洗完, 洗好
   link dated: 今天, 最近
   done: 了, 好了
   "not": 别, 不要, 不用, 不必, 先别, 不许, 不准, 甭, 不, 不需要, 无需, 千万别, 算了, 还是算了, 不想, 我不想, 我不要, 不要了
-  and: 和, 跟, 与, 及, 以及, 还有, 然后, 再, 并, 并且, 接着, 同时, 顺便, 之后, 另外
+  and: 和, 跟, 与, 及, 以及, 还有, 然后, 再, 并, 并且, 接着, 同时, 顺便, 之后, 另外, 完了, 完了再, 接下来, 随后
   too: 也, 也是, 也一样, 也要, 同样, 一起
   too please: 一块, 一块儿, 一并, 也一起
   about: 呢
-  fix: 不对, 不是, 哦不, 啊不, 不不, 不, 错了, 说错了, 我说错了, 我是说, 我说的是, 等等, 等一下, 应该是, 改成, 不是这个, 不是那个, 算了, 不要了, 不用了
+  fix: >-
+    不对, 不是, 哦不, 啊不, 不不, 不, 错了, 说错了, 我说错了, 我是说, 我说的是, 等等, 等一下, 应该是, 改成, 不是这个, 不是那个, 算了, 不要了, 不用了, 啊不是,
+    哦不是, 不不不, 讲错了, 搞错了, 口误, 哦不对, 啊不对, 说反了
   fix filler: 呃, 嗯
   fix first: 是, 还是
   except: 除了, 除, 不包括, 除开, 不是
-  except keep: 只留, 留着, 但是, 保留
+  except keep: 只留, 留着, 但是, 保留, 就留
   besides: 以外, 之外, 外, 除外, 留着, 保留, 不算, 别关, 不要关, 不用关, 别动
-  all: 所有, 全部, 全, 都, 全都, 每个, 通通, 统统, 两个都, 都要, 全要, 其他, 其它, 其余, 别的, 剩下的
+  all: 所有, 全部, 全, 都, 全都, 每个, 通通, 统统, 两个都, 都要, 全要, 其他, 其它, 其余, 别的, 剩下的, 两台都, 两盏都, 两边都, 两台, 两盏, 两扇
+  det single: 其中一个, 其中一边, 其中一盏, 其中一台, 其中一扇, 一边, 一侧, 一扇, 一盏, 一台
   one: 那个, 那盏, 那台, 这个
   refer=it: 它, 这个, 那个, 刚才那个, 刚才的
   refer=it plural: 它们
-  refer=other: 另一个, 另外一个, 另一盏, 另外那个, 另一台, 另外一盏, 另外的
+  refer=other: 另一个, 另外一个, 另一盏, 另外那个, 另一台, 另外一盏, 另外的, 另一边, 另一扇, 另外一边, 另外一台
   refer=again: 再, 再来, 再来一次, 更, 还要, 继续
   pick=1: 第一个, 前一个, 前面的
   pick=2: 第二个
   pick=3: 第三个
   pick=last: 最后一个, 后一个, 后面的
-  side: 左边, 右边, 左侧, 右侧, 左面, 右面, 东边, 西边, 南边, 北边
   scope=here: 这里, 这儿, 这边, 这个房间, 这屋, 屋里, 房间里, 房间, 这间, 这间屋, 这间屋子, 这间房, 这屋子, 这个屋
+  scope=floor: 这层, 这一层, 这层楼, 本层
   scope=home all: 家里, 全屋, 全家, 整个家, 全宅, 家中, 所有房间, 每个房间
-  scope=outside: 室外, 外面, 户外, 外边
+  scope=outside: 室外, 外面, 户外, 外边, 外头
   scope=inside: 室内
 
   # `ajar` is on, open or unlock, and `shut` is off, close or lock, whichever the device can do.
   verb=ajar order: 开, 打开, 开启, 开开, 开一开
-  verb=shut order: 关, 关闭, 关掉, 关上, 关好, 关一关
-  verb=on order: 点亮, 开机, 激活, 通电
+  verb=shut order: 关, 关闭, 关掉, 关上, 关好, 关一关, 闭, 关起来, 关严
+  verb=on order: 点亮, 开机, 激活, 通电, 亮起来, 吹, 转起来
   verb=off order: 熄, 熄灭, 灭, 关机, 断电
-  verb=on link: 亮
+  verb=on link: 亮, 在转, 转着
   verb=ajar link: 没关, 没有关, 没关好, 没关上, 没关掉
   verb=shut link: 没开, 没有开, 没打开
   verb=lock link: 锁着
   verb=unlock link: 没锁, 没有锁, 没上锁, 没锁好
   verb=toggle order: 切换开关
   verb=open order: 拉开, 升起, 收起, 卷起, 拉起
-  verb=close order: 拉上, 合上, 放下, 降下, 拉下, 闭合
+  verb=close order: 拉上, 合上, 放下, 降下, 拉下, 闭合, 拉严, 拉好, 遮上
   verb=lock order: 锁, 锁上, 锁好, 上锁, 反锁
   verb=unlock order: 解锁, 开锁
   verb=start order: 启动, 开始
   verb=run order: 运行, 执行, 触发, 切到, 切换到, 切换成, 进入, 换成, 换到
   verb=stop order: 停, 停止, 停下, 停掉, 结束
-  verb=pause order: 暂停
+  verb=pause order: 暂停, 按暂停, 按个暂停, 按下暂停
   verb=pause order implies=media: 停止播放, 别放了, 不要放了
   verb=resume order: 继续, 恢复, 播放, 放, 接着放, 继续播放, 恢复播放
   verb=next order: 下一首, 下一曲, 下一个, 下一集, 切歌, 换一首, 换首歌, 跳过, 下首歌
   verb=previous order: 上一首, 上一曲, 上一个, 上一集, 前一首, 重播
-  verb=mute order: 静音, 消音
+  verb=mute order: 静音, 消音, 静个音
   verb=unmute order: 取消静音, 解除静音, 别静音, 别静音了, 不要静音, 恢复声音, 声音恢复, 关闭静音, 关掉静音
-  verb=dock order: 回充, 充电, 回去, 返回, 回, 回家, 基站, 充电座, 充电桩, 回去充电
+  verb=dock order: 回充, 充电, 回去, 返回, 回, 回家, 基站, 充电座, 充电桩, 回去充电, 回窝
   verb=clean order: 清扫, 清洁, 打扫, 扫地, 扫, 拖地, 吸尘, 清理, 扫一下地, 扫一扫, 扫扫, 拖一拖, 拖拖地, 扫扫地, 吸一吸
   verb=start order kind=mower broad: 割草, 除草, 修剪
   verb=press order: 按, 按下, 点击
+  verb=restart order: 重启, 重新启动
   verb=feed order: 喂, 喂食, 投喂, 出粮, 放粮, 加粮, 加, 添
   verb=arm order: 布防, 设防
   verb=disarm order: 撤防, 解除
-  verb=undo order: 撤销, 撤回, 还原, 恢复原样, 改回去, 改回来, 调回去, 调回来, 变回去, 取消刚才的操作, 撤销刚才的操作, 撤销上一步, 恢复原状, 恢复刚才的
+  verb=undo order: >-
+    撤销, 撤回, 还原, 恢复原样, 改回去, 改回来, 调回去, 调回来, 变回去, 取消刚才的操作, 撤销刚才的操作, 撤销上一步, 恢复原状, 恢复刚才的, 撤回刚才的操作,
+    恢复成刚才那样, 恢复到刚才, 改回刚才的, 恢复原来的, 改回原来的, 调回原来的, 回到刚才那样
   verb=home link: 在家, 回来, 到家, 回家
   verb=away link: 不在家, 出门, 出去
   verb=detected link: 检测到, 检测到有人, 检测到人, 触发, 感应到, 感应到人
@@ -83,8 +97,8 @@ words:
   prop=colour: 颜色, 色彩
   prop=kelvin: 色温, 颜色温度
   prop=temperature: 温度, 气温, 室温, 水温
-  prop=target: 设定温度, 目标温度, 设定的, 设置的, 设的, 调的, 定的
-  prop=volume: 音量, 声音
+  prop=target: 设定温度, 目标温度, 设定的, 设置的, 设的, 调的, 定的, 设的湿度, 设定在, 设定的湿度
+  prop=volume: 音量, 声音, 声, 声儿
   prop=speed: 风速, 速度, 风量, 风力, 风, 档位, 转速
   prop=position: 位置, 开度, 开合度
   prop=humidity: 湿度, 目标湿度, 设定湿度
@@ -98,9 +112,9 @@ words:
   prop=pressure: 气压
   dir=up order: 调高, 调大, 提高, 升高, 增大, 增加, 加大, 加, 升, 上调, 放大, 开大, 开高, 往上调
   dir=down order: 调低, 调小, 降低, 减小, 减少, 减, 降, 下调, 关小, 开小, 开低, 往下调
-  dir=up: 大, 高
-  dir=down: 小, 低
-  dir=up prop=brightness: 亮
+  dir=up: 大, 高, 强
+  dir=down: 小, 低, 弱
+  dir=up prop=brightness: 亮, 亮堂
   dir=down prop=brightness: 暗
   dir=up prop=temperature: 暖和, 暖, 热
   dir=down prop=temperature: 凉快, 凉, 冷
@@ -109,20 +123,26 @@ words:
   dir=up prop=volume: 大声, 响, 大点声
   dir=down prop=volume: 小声, 轻, 小点声
   dir=up prop=speed: 快
+  dir=up prop=speed order: 调快, 开快
   dir=down prop=speed: 慢
-  size=small: 一点, 一点点, 一些, 点, 些, 稍微, 稍, 一档, 一格
+  dir=down prop=speed order: 调慢, 开慢
+  size=small: 一点, 一点点, 一些, 点, 些, 稍微, 稍, 一档, 一格, 一丢丢, 丢丢, 一点儿, 点儿, 稍稍, 略微
   size=large: 很多, 多一些, 许多
-  unit=percent: 百分之, 百分比
+  unit=percent: 百分之, 百分比, 趴
   unit=degrees: 度, 摄氏度, 华氏度
-  unit=kelvin: 开尔文
+  unit=kelvin: 开尔文, k
   unit=count: 份, 次, 勺, 格
   unit=gear: 档, 挡
   unit=minutes: 分钟
   unit=seconds: 秒, 秒钟
+  number=0.5 det: 半
   level=100: 最大, 最高, 最强, 最快
   level=100 prop=brightness: 最亮
   level=100 order: 拉满, 开满, 调满
   level=50: 一半, 半, 五成
+  level=75: 四分之三
+  level=33: 三分之一
+  level=25: 四分之一
   level=10: 一成
   level=20: 两成, 二成
   level=30: 三成
@@ -163,15 +183,31 @@ words:
   colour=brown: 棕色, 褐色
   colour=gold: 金色
 
-  felt: 我觉得, 感觉, 我感觉, 觉得, 实在, 真, 也, 死了, 怎么
-  wish dir=up prop=brightness: 太暗, 太黑, 好暗, 好黑, 有点暗, 有点黑, 有点儿暗, 看不清, 看不见, 不够亮, 这么暗, 这么黑, 光线太暗, 黑漆漆, 黑得看不见, 暗得看不清, 暗得不行, 黑乎乎
+  felt: 我觉得, 感觉, 我感觉, 觉得, 实在, 真, 也, 死了, 怎么, 我, 啥也, 什么都, 光线, 空气, 吹得, 字
+  excess: >-
+    太, 好, 很, 挺, 特别, 非常, 超, 有点, 有点儿, 有些, 这么, 死了, 死人了, 死我了, 得不行, 得受不了, 得慌, 得要命, 得要死, 得睡不着, 得震耳朵, 得晃眼, 得很,
+    得我头疼, 得头疼
+  wish dir=up prop=brightness: >-
+    太暗, 太黑, 好暗, 好黑, 有点暗, 有点黑, 有点儿暗, 看不清, 看不见, 不够亮, 这么暗, 这么黑, 光线太暗, 黑漆漆, 黑得看不见, 暗得看不清, 暗得不行, 黑乎乎,
+    黑咕隆咚, 黑灯瞎火, 来点光, 来点亮
   wish dir=down prop=brightness: 太亮, 好亮, 有点亮, 刺眼, 太刺眼, 有点刺眼, 好刺眼, 晃眼, 光线太亮, 亮得刺眼, 亮得不行
-  wish dir=up prop=temperature: 太冷, 好冷, 有点冷, 有点儿冷, 有点凉, 我冷, 我好冷, 我有点冷, 冷死, 冻死, 冻死我, 不够暖和, 这么冷, 很冷, 我很冷, 冷得受不了, 冷得不行, 冷得慌, 冷得发抖, 冻坏, 我冷得受不了, 我冷得不行
+  wish dir=up prop=temperature: >-
+    太冷, 好冷, 有点冷, 有点儿冷, 有点凉, 我冷, 我好冷, 我有点冷, 冷死, 冻死, 冻死我, 不够暖和, 这么冷, 很冷, 我很冷, 冷得受不了, 冷得不行, 冷得慌, 冷得发抖,
+    冻坏, 我冷得受不了, 我冷得不行, 冷飕飕
   wish dir=down prop=temperature: 太热, 好热, 有点热, 有点儿热, 我热, 我好热, 我有点热, 热死, 热死我, 不够凉快, 这么热, 很热, 我很热, 热得受不了, 热得不行, 热得慌, 热得冒汗, 热坏, 我热得受不了, 我热得不行
   wish dir=down prop=volume: 太吵, 好吵, 有点吵, 太响, 太大声, 吵死, 吵得受不了, 吵得不行, 吵得慌
   wish dir=up prop=volume: 听不清, 听不见, 太小声, 小得听不清, 小得听不见
   wish dir=down: 太大, 太高, 太快, 有点大
   wish dir=up: 太小, 太低, 太慢, 有点小
+  wish plain dir=up: 小, 慢
+  wish plain dir=down prop=humidity: 潮, 潮湿
+  wish plain dir=up prop=humidity: 干, 干燥
+  wish plain dir=down: 大, 快
+  wish plain dir=down prop=volume: 吵, 响, 大声
+  wish plain dir=down prop=temperature: 热, 闷热
+  wish plain dir=up prop=temperature: 冷, 凉, 冻
+  wish plain dir=down prop=brightness: 亮, 刺眼, 晃眼
+  wish plain dir=up prop=brightness: 暗, 黑, 昏暗
 
   # After a word of `please`, this ends a request and not a question.
   query: 吗, 么, 没, 没有
@@ -182,13 +218,18 @@ words:
   ask=is verb=lock: 锁没锁
   ask=is verb=home: 在不在家
   ask=is kind=person broad any: 有人, 有没有人
-  ask=what: 什么, 怎么样, 如何, 怎样, 咋样, 查一下, 查询, 查看, 告诉我, 什么状态, 的状态, 开着还是关着, 是开还是关, 情况, 看看, 看一下, 念, 念念, 读一下, 说说, 报一下, 啥, 有些什么, 有些啥, 都有什么, 都有啥, 都有些什么, 都有些啥
-  ask=which: 哪些, 哪个, 哪几个, 哪盏, 哪扇, 什么
+  ask=what: >-
+    什么, 怎么样, 如何, 怎样, 咋样, 查一下, 查询, 查看, 告诉我, 什么状态, 的状态, 开着还是关着, 是开还是关, 情况, 看看, 看一下, 念, 念念, 读一下, 说说,
+    报一下, 啥, 有些什么, 有些啥, 都有什么, 都有啥, 都有些什么, 都有些啥, 还有啥没买, 还有什么没买, 百分之多少, 百分之几, 还要买啥, 还要买什么, 要买什么
+  ask=which: 哪些, 哪个, 哪几个, 哪盏, 哪扇, 什么, 哪台, 哪个屋的, 哪个房间的
   ask=which kind=person broad: 谁
   ask=count: 多少, 几, 几个, 几盏, 几扇, 几台, 多少个, 多少盏, 多大, 多高
+  ask=count link: 还有多少, 还剩多少
   ask=where: 在哪, 在哪里, 在哪儿, 人呢, 位置是什么, 去哪了, 在什么地方
   ask=what prop=temperature: 多少度, 几度, 多冷, 多热, 冷不冷, 热不热
   ask=what prop=brightness: 多亮
+  ask=what prop=remaining: 还要多久, 还有多久, 还剩多久, 还剩几分钟, 还要几分钟, 还有几分钟, 还要多长时间, 还剩多少时间
+  ask=what prop=position: 开了多少, 开了百分之多少, 开了多大
   ask=what prop=playing: 在放什么, 在播什么, 放的是什么, 这是什么歌, 在放什么歌, 播放什么, 正在放什么, 正在播什么, 在放啥
   ask=what kind=weather broad: 天气
 
@@ -249,9 +290,50 @@ words:
   room=attic: 阁楼
   room=laundry: 洗衣房
   room=upstairs: 楼上
-  room=downstairs: 楼下
+  room=downstairs: 楼下, 一楼, 一层
   room=floor1: 一楼, 一层
   room=floor2: 二楼, 二层
   room=floor3: 三楼, 三层
 
-  foreign: 刚才, 刚刚, 昨天, 明天, 今晚, 晚上, 早上, 如果, 要是, 为什么, 是谁, 忘了, 总是, 经常, 应该, 坏了, 自己, 一会, 等会, 待会
+  name=left: 左, 左边, 左侧, 左面
+  name=right: 右, 右边, 右侧, 右面
+  name=east: 东, 东边
+  name=west: 西, 西边
+  name=south: 南, 南边
+  name=north: 北, 北边
+  name=ceiling: 吸顶, 顶, 天花板
+  name=desk: 书桌
+  name=bedside: 床头
+  name=wall: 壁
+  name=pendant: 吊
+  name=floor: 落地
+  name=strip: 灯带, 灯条
+  name=mirror: 镜前, 镜子
+  name=thermostat: 温控器, 恒温器, 暖气, 地暖
+  name=aircon: 空调, 冷气
+  name=coffee: 咖啡机
+  name=kettle: 烧水壶, 热水壶, 水壶
+  name=oven: 烤箱
+  name=fridge: 冰箱
+  name=freezer: 冰柜, 冷柜
+  name=washer: 洗衣机
+  name=dryer: 烘干机, 干衣机
+  name=dishwasher: 洗碗机
+  name=purifier: 净化器, 空气净化器
+  name=sprinkler: 喷头, 洒水器, 喷灌, 喷水器, 洒水
+  name=watering: 浇花, 浇浇花, 给花浇水, 给花浇浇水, 浇水
+  name=garden: 花园, 院子
+  name=router: 路由器
+  name=restart: 重启
+  name=camera: 摄像头, 摄像机
+  name=car: 车, 汽车
+  name=philips: 飞利浦
+  name=xiaomi: 小米, 米家
+  name=ikea: 宜家
+  name=computer: 电脑
+  name=printer: 打印机
+  name=projector: 投影仪, 投影
+  name=aquarium: 鱼缸
+
+  foreign: >-
+    刚才, 刚刚, 昨天, 明天, 今晚, 晚上, 早上, 如果, 要是, 为什么, 是谁, 忘了, 总是, 经常, 应该, 坏了, 自己, 一会, 等会, 待会, 谢谢你帮, 谢谢你给, 谢谢你把

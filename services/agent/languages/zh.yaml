@@ -1,8 +1,8 @@
 # What Steward understands and says in Mandarin. docs/sentences.md describes the format.
 # Characters are matched by their sound, so homophones need no entry of their own.
 
-before: "[请|麻烦|能不能|可不可以] [你] [帮我|帮忙|给我]"
-after: "[一下] [吧|啊|呀] [谢谢]"
+before: "[请|麻烦|能不能|可不可以] [你|您] [帮我|帮忙|给我]"
+after: "[一下] [吧|啊|呀|哈|呗|好吗] [谢谢]"
 
 rules:
   # Recognisers often write 百 for a 把 that opens a sentence.
@@ -16,7 +16,8 @@ rules:
   timers: "[我的] [{place} [里] [的]] (所有|全部) [的] [{place} [的]] <timer>"
   cancel: "(取消|取消掉|删除|删掉|清除|停止|停掉|关闭|关掉|结束)"
   left: "(还有|还剩 [下]|剩 [下|余]|还要) (多久|多长时间|多少时间|几分钟|多少分钟|多少秒|多少)"
-  later: "([在] {duration} [之|以] 后|[再] 过 {duration} [[之|以] 后])"
+  slip: "{duration} [[之|以] 后] [啊|哦] (不|不对|不是|还是)"
+  later: "([在] [<slip>] {duration} [之|以] 后|[再] (过|等) [个] {duration} [[之|以] 后])"
   remind: "[记得] (提醒|叫|喊|通知) [一下] (我|我们) [一下|一声]"
   wake: "[记得] ((叫醒|喊醒) 我|(叫|喊) 我 (起床|起来)|把 我 叫醒)"
   when: "[在] [{day}|{repeat}] [的] [{period}] {clock} [的时候]"
@@ -29,18 +30,20 @@ intents:
     sentences: ["{command} [个] {duration} [{rest}]", "{command} {duration} [[之|以] 后|就] [自动] (关|关掉|关闭)"]
   - does: add_item
     sentences:
-      - "[在|往|给] {target} [里|里面|上] (加|加上|添加|记上|记下|加入|写上|加一个|加个) {item}"
-      - "<ba> {item} (加入|加到|添加到|记到|记在|放到|放进|加进|写到) {target}"
+      - "[在|往|给] {target} [里|里面|上] [帮我|给我] [再] (记个|加|加上|添加|记上|记下|加入|写上|加一个|加个|加点|添上|添个|(记|加) 一下) {item}"
+      - "<ba> {item} (加入|加到|添加到|添到|添进|记到|记在|放到|放进|加进|写到) {target}"
       - "(添加|加|记) {item} (到|进) {target}"
+      - "(还有|再 加 [上|个|一个]) {item}"
   - does: complete_item
     sentences:
       - "[<ba>] {item} (在|从) {target} [里|中|上] (标记 [为] [已] 完成|完成|划掉|勾掉) [了]"
-      - "[<ba>] {target} [里|中|上] [的] {item} (标记 [为] [已] 完成|[已|已经] (完成|买|买好|买到)|划掉|勾掉) [了]"
+      - "[<ba>] {target} [里|中|上] [的] {item} (标记 [为] [已] 完成|[已|已经] (完成|买|买好|买到)|划掉|勾掉|打 [个] 勾) [了]"
       - "(完成|划掉|勾掉) {target} [里|中|上] [的] {item}"
       - "{item} 已经 (买|买好|买到) 了"
   - does: remove_item
     sentences:
       - "(移除|删除|删掉|去掉) {target} [里|中|上] [的] {item}"
+      - "{target} [里|中|上] 的 {item} [帮我|给我] (移除|删除|删掉|去掉|删) [了]"
       - "从 {target} [里|中|上] (移除|删除|删掉|去掉) {item}"
       - "<ba> ({item} 从 {target} [里|中|上]|{target} [里|中|上] [的] {item}) (移除|删除|删掉|去掉) [了]"
   - does: play
@@ -187,9 +190,13 @@ lists:
     alarm: [闹钟, 闹铃]
     reminder: [提醒]
   reserved:
-    aside: [我, 咱, 忘]
+    aside: [我, 咱, 忘, 宝宝, 孩子]
+    particle: [了, 啦, 呢]
+    opener: [麻烦你, 麻烦帮, 请帮我, 请你, 能不能帮, 能帮我, 可以帮我]
+    consequence: [就, 再, 才]
     reason: [因为]
-    condition: [如果, 要是, 假如, 的话, 时, 后, 前, 等, 明天, 今晚, 待会, 说, 告诉, 以为, 听, 问, 帮我, 给我, 把]
+    condition: [如果, 要是, 假如, 的话, 时, 后, 前, 等, 明天, 今晚, 待会, 说, 告诉, 以为, 听, 问, 帮我, 给我, 把,
+                他, 她, 每, 只要, 万一, 除非, 就, 才, 讲, 喊, 叫, 昨天, 刚才, 上次, 谁, 谢谢, 别, 玩笑, 晚上, 早上, 会儿]
     label: [不, 别, 没, 把, 给, 的, 了, 再, 后, 我, 你, 请, 个, 是, 有, 全部, 怎么, 怎样, 如何, 什么, 取消, 删除, 删掉, 停止, 关闭, 关掉, 暂停, 继续, 恢复,
             设, 定, 开始, 启动, 创建, 延长, 增加, 缩短, 减少, 看看, 查看, 计时, 闹钟, 提醒, 分钟, 小时, 秒, 今天, 明天, 已经, 刚才]
     ending: [吗, 没, 没有, 呢, 和, 倒]
@@ -197,6 +204,9 @@ lists:
     last_unit: [分钟, 秒, 秒钟]
     # Dropped from the end of a reminder.
     courtesy: [谢谢, 好吗, 行吗, 可以吗]
+    question: [什么, 啥, 吗, 没, 多少, 哪, 呢, 别的, 其他]
+    slip: [不对, 我是说, 说错了, 不对是]
+    joint: [和, 跟, 还有, 以及]
     pronoun: [它, 这个, 那个, 所有, 东西]
     games: [游戏]
 
@@ -252,6 +262,7 @@ says:
     windy: 有风
 
   quantities:
+    remaining: 剩余时间
     brightness: 亮度
     kelvin: 色温
     temperature: 温度

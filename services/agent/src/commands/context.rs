@@ -149,12 +149,18 @@ impl<'a> Situation<'a> {
                         .parse()
                         .map_or(candidates.last(), |at: usize| candidates.get(at.checked_sub(1)?))?,
                 ],
-                None if clause.mention.is_empty() && !clause.has(Flag::All) => return None,
+                None if clause.mention.is_empty() && clause.excepted.is_empty() && !clause.has(Flag::All) => {
+                    return None;
+                }
                 None => candidates.clone(),
             };
             let pool = self.pool(&clause.mention, false);
             chosen.retain(|id| pool.binary_search(id).is_ok());
             self.prefer_as_said(&mut chosen, &clause.mention, words);
+            for exception in &clause.excepted {
+                let excepted = self.pool(exception, false);
+                chosen.retain(|id| excepted.binary_search(id).is_err());
+            }
             let is_room_of_lights = clause.mention.is_placed()
                 && clause.mention.names.is_empty()
                 && chosen.iter().all(|id| self.is_a(*id, "light"));
@@ -162,8 +168,14 @@ impl<'a> Situation<'a> {
                 clause.has(Flag::All) || clause.mention.flags.has(Flag::Plural) || is_room_of_lights;
             (!chosen.is_empty()).then_some((chosen.len() == 1 || means_all, chosen))
         };
+        let asked = self.parses(&words_of(&question.request));
+        let verb = asked.first().and_then(|parse| parse.clauses.last()?.get(Class::Verb));
         self.parses(words).iter().find_map(|parse| {
-            let only_points = |it: &&Clause<'_>| !it.has_deed() && !it.has(Flag::Not);
+            // 两台都开 says the verb again.
+            let repeats = |it: &Clause<'_>| {
+                it.get(Class::Verb) == verb && !it.has_value() && !it.is_question() && it.mention.is_empty()
+            };
+            let only_points = |it: &&Clause<'_>| (!it.has_deed() || repeats(it)) && !it.has(Flag::Not);
             let each: Option<Vec<_>> =
                 parse.clauses.iter().map(|it| chosen(Some(it).filter(only_points)?)).collect();
             let is_settled = each.as_ref()?.iter().all(|(is_settled, _)| *is_settled);

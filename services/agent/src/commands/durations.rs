@@ -12,8 +12,8 @@ const HOUR: u64 = 3600;
 pub fn parse(words: &[Word]) -> Option<Duration> {
     let words = numbers::apart_from_units(words);
     let texts: Vec<&str> = words.iter().map(|word| word.text.as_str()).collect();
-    // "A second timer" is another one.
-    if texts == ["a", "second"] {
+    // "A second timer" is another one, and "a sec" is a while.
+    if matches!(texts[..], ["a", "second" | "sec"]) {
         return None;
     }
     let (mut duration, mut start, mut last_unit) = ([0; 3], 0, u64::MAX);

@@ -15,7 +15,7 @@ use super::{
     settings::{has_features, items_of},
     targets::{Hints, Targets, attribute},
     template::Slot,
-    words::{self, words_of},
+    words::{self, Word, words_of},
 };
 
 const SEARCHES: u64 = 1 << 22;
@@ -34,16 +34,21 @@ impl<'a> Situation<'a> {
     ) -> Option<Decision> {
         let (item, target) = (reading.words(Slot::Item)?, reading.words(Slot::Target).unwrap_or_default());
         self.grammar.vocabulary.value(Class::Refer, item).is_none().then_some(())?;
+        let item = self.as_corrected(item);
+        (!self.holds("question", item)).then_some(())?;
         let (intent, kinds) = (reading.intent(), Some(self.grammar.vocabulary.kind("list")));
-        let is_on = |id: ThingId| {
-            items_of(self.entity(id)).iter().any(|it| words::sound(&words_of(it)) == words::sound(item))
-        };
+        let is_on = |id| self.is_listed(item, id);
         let hints = Hints { kinds, chosen: context.chosen, ..Hints::default() };
         let pointers = self.pointers(reading);
         let resolve = |clause: &Clause<'_>| match self
             .targets(clause, target, &hints, |id| intent != Intent::AddItem && is_on(id))
         {
             Targets::These(ids) if ids.len() == 1 => Targets::These(ids),
+            // "Add carrots too."
+            _ if target.is_empty() && intent == Intent::AddItem => match context.things[..] {
+                [id] if self.is_a(id, "list") => Targets::These(vec![id]),
+                _ => Targets::None,
+            },
             _ if target.is_empty() => Targets::None,
             _ => self.targets(clause, target, &hints, |_| true),
         };
@@ -55,9 +60,10 @@ impl<'a> Situation<'a> {
             found.into_iter().find(|(_, targets)| !matches!(targets, Targets::None | Targets::Unable(_)));
         let shown = words::shown(item);
         let Some((clause, targets)) = found else {
-            pointers
-                .iter()
-                .find(|it| target.is_empty() || matches!(it.mention.kind(), Some("list" | "shopping")))?;
+            pointers.iter().find(|it| {
+                (target.is_empty() && intent != Intent::AddItem)
+                    || matches!(it.mention.kind(), Some("list" | "shopping"))
+            })?;
             let name = if intent == Intent::AddItem {
                 "HassShoppingListAddItem"
             } else {
@@ -75,11 +81,13 @@ impl<'a> Situation<'a> {
             _ => return None,
         };
         let entity = self.entity(id);
-        if intent != Intent::AddItem && attribute(entity, "todo_items").is_array() && !is_on(id) {
+        let items = if self.is_a(id, "shopping") && !is_on(id) { self.goods_in(item) } else { vec![item] };
+        let is_known = intent != Intent::AddItem && attribute(entity, "todo_items").is_array();
+        if let Some(missing) = items.iter().find(|item| is_known && !self.is_listed(item, id)) {
             let reply = self.book().about(
                 &self.book().replies.not_on_list,
                 &self.called(&[entity]),
-                &[("value", &shown)],
+                &[("value", &words::shown(missing))],
             );
             return Some(Decision { unsure: true, ..said(Route::Home, &self.book().join([reply])) });
         }
@@ -90,12 +98,43 @@ impl<'a> Situation<'a> {
                 Change::new("HassListCompleteItem", "update_item").with("status", "completed", entity).ok()?
             }
         };
-        let change = change.with("item", &shown[..], entity).ok()?;
+        let action =
+            |item: &&[Word]| Some(change.clone().with("item", words::shown(item), entity).ok()?.on(entity));
+        let actions = items.iter().map(action).collect::<Option<_>>()?;
         let arguments_json = json!({"item": shown, "name": entity.name}).to_string();
         Some(Decision {
             call: Some(Call { name: change.tool.into(), arguments_json }),
-            ..self.acting(vec![change.on(entity)])
+            ..self.acting(actions)
         })
+    }
+
+    fn is_listed(&self, item: &[Word], list: ThingId) -> bool {
+        items_of(self.entity(list)).iter().any(|it| words::sound(&words_of(it)) == words::sound(item))
+    }
+
+    /// "Rice, sorry, pasta" is pasta.
+    fn as_corrected<'w>(&self, item: &'w [Word]) -> &'w [Word] {
+        let after_slip = |end: &usize| self.ending("slip", &item[..*end]).is_some_and(|length| length < *end);
+        &item[(1..item.len()).rfind(after_slip).unwrap_or(0)..]
+    }
+
+    /// "Eggs, milk and mac and cheese" are three.
+    fn goods_in<'w>(&self, mut rest: &'w [Word]) -> Vec<&'w [Word]> {
+        let (mut goods, mut at) = (Vec::new(), 1);
+        while at < rest.len() {
+            let is_joint = |end: &usize| self.grammar.is_reserved("joint", &rest[at..*end]);
+            let joint = (at + 1..rest.len().min(at + 3)).find(is_joint);
+            let joint = joint.filter(|end| !self.grammar.is_reserved("pair", &rest[at - 1..=*end]));
+            match joint.or(rest[at].follows_pause.then_some(at)) {
+                Some(end) => {
+                    goods.push(&rest[..at]);
+                    (rest, at) = (&rest[end..], 1);
+                }
+                None => at += 1,
+            }
+        }
+        goods.push(rest);
+        goods
     }
 
     pub(super) fn play_errand(
@@ -105,7 +144,10 @@ impl<'a> Situation<'a> {
         context: &Context<'_>,
     ) -> Option<Decision> {
         let (title, target) = (reading.words(Slot::Item)?, reading.words(Slot::Target).unwrap_or_default());
-        (!self.holds("games", title)).then_some(())?;
+        // "Put on the toaster" is no title.
+        let may_switch =
+            self.holds("switching", &words_of(sentence)) && !reading.has(Slot::Media) && target.is_empty();
+        (!self.holds("games", title) && !may_switch).then_some(())?;
         let hints = Hints {
             kinds: Some(self.grammar.vocabulary.kind("media")),
             chosen: context.chosen,

@@ -95,7 +95,9 @@ impl<'a> Situation<'a> {
             is_sequel: sequel.is_sequel,
             cost: parse.cost,
         };
-        let refers = clauses.iter().any(|clause| clause.get(Class::Refer).is_some());
+        let refers = clauses
+            .iter()
+            .any(|it| it.get(Class::Refer).is_some() || (it.has(Flag::All) && !it.has_target()));
         let mut focus = if refers { self.spoken_of(context) } else { context.things.clone() };
         for (index, clause) in clauses.iter().enumerate() {
             // "Kitchen light on?" asks, and "can you turn it on?" does not.
@@ -120,7 +122,7 @@ impl<'a> Situation<'a> {
                 true => Targets::These(Vec::new()),
                 false => self.clause_targets(clause, words, hints, &focus, context)?,
             };
-            let is_whole_name = clause.mention.names.iter().any(|name| name.is_whole);
+            let is_whole_name = clause.mention.has_whole_name();
             understood.cost += match &targets {
                 Targets::These(ids) => {
                     focus.clone_from(ids);
@@ -139,6 +141,7 @@ impl<'a> Situation<'a> {
                 ONE_FOR_ANY * u32::from(is_whole_name && clause.is_question() && clause.has(Flag::Any));
             understood.parts.push((clause.clone(), targets));
         }
+        self.make_coherent(&mut understood.parts, words)?;
         Some(understood)
     }
 
@@ -156,7 +159,7 @@ impl<'a> Situation<'a> {
             false => self.changes(clause, id).err() != Some(Refusal::Unable),
         };
         let (mention, vocabulary) = (&clause.mention, &self.grammar.vocabulary);
-        if !clause.has_deed() && !mention.names.iter().any(|name| name.is_whole) {
+        if !clause.has_deed() && !mention.has_whole_name() {
             return None;
         } else if clause.is(Class::Refer, "other") && !mention.is_placed() && !clause.has(Flag::All) {
             let others = self.others(clause, focus, context)?;
@@ -174,14 +177,21 @@ impl<'a> Situation<'a> {
                 Hints { kinds: Some(vocabulary.kind("vacuum")), near: mention.place.or(hints.near), ..hints };
             return Some(self.targets(&anywhere, words, &hints, |id| self.cleaning(clause, id).is_some()));
         } else if mention.is_named() || !mention.like.is_empty() {
-            let targets = self.targets(clause, words, &hints, is_able);
+            let targets = match self.targets(clause, words, &hints, is_able) {
+                Targets::Unable(ids) if clause.is_question() && clause.get(Class::Prop).is_some() => {
+                    self.sensors_of(&ids, is_able).map_or(Targets::Unable(ids), Targets::These)
+                }
+                targets => targets,
+            };
             // A name alone is an order only if it is a scene's or a script's.
             return Some(targets).filter(|targets| clause.has_deed() || matches!(targets, Targets::These(_)));
         }
 
         let implied = clause.get(Class::Implies).map(|kind| vec![kind]);
-        let implied = implied.or_else(|| {
-            if clause.is_question() { None } else { self.implied_kinds(clause).map(<[_]>::to_vec) }
+        let implied = implied.or_else(|| match clause.get(Class::Verb) {
+            _ if !clause.is_question() => self.implied_kinds(clause).map(<[_]>::to_vec),
+            Some("lock" | "unlock") if self.is_survey(clause) => Some(vec!["door"]),
+            _ => None,
         });
         let may_refer = !mention.is_placed()
             && clause.excepted.is_empty()
@@ -193,6 +203,7 @@ impl<'a> Situation<'a> {
             && !is_about_heating
             && (clause.get(Class::Refer).is_some()
                 || !clause.has(Flag::All)
+                || focus.len() > 1
                 || mention.flags.has(Flag::Plural))
         {
             let targets =
@@ -202,7 +213,7 @@ impl<'a> Situation<'a> {
                 return Some(targets);
             }
         }
-        if clause.is_question() {
+        if clause.is_question() && !(self.is_survey(clause) && implied.is_some()) {
             let is_specific = clause.get(Class::Prop).is_some() || clause.attribute.is_some();
             return is_specific.then(|| self.reading_targets(clause, words, &hints, is_able));
         }

@@ -1,6 +1,9 @@
 //! What stays the same about the home's entities and places, worked out once so that a sentence costs little.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    hash::Hash,
+};
 
 use serde_json::{Map, Value};
 use steward_kit::{home::Home, text::is_han};
@@ -56,7 +59,9 @@ pub struct Inventory {
     pub spellings: HashMap<String, String>,
     by_spelling: HashMap<String, Vec<ThingId>>,
     by_sound: HashMap<String, Vec<ThingId>>,
-    by_part: HashMap<String, Vec<ThingId>>,
+    by_part: HashMap<(String, bool), Vec<ThingId>>,
+    by_gloss: HashMap<String, Vec<ThingId>>,
+    by_whole_gloss: HashMap<String, Vec<ThingId>>,
     spots_by_spelling: HashMap<String, Spot>,
     spots_by_sound: HashMap<String, Spot>,
     spots_by_part: HashMap<String, Spot>,
@@ -70,7 +75,12 @@ fn parts(words: &[Word], longest: usize) -> impl Iterator<Item = &[Word]> {
     (1..=longest.min(words.len())).flat_map(|length| words.windows(length))
 }
 
-fn note(index: &mut HashMap<String, Vec<ThingId>>, key: String, id: ThingId) {
+/// With its script, since "you" does not sound like 右.
+fn part_key(words: &[Word], sound: String) -> (String, bool) {
+    (sound, words.iter().any(Word::is_han))
+}
+
+fn note<K: Hash + Eq>(index: &mut HashMap<K, Vec<ThingId>>, key: K, id: ThingId) {
     let ids = index.entry(key).or_default();
     ids.extend((ids.last() != Some(&id)).then_some(id));
 }
@@ -102,12 +112,14 @@ impl Inventory {
         let mut names = Vec::from_iter([name].into_iter().chain(aliases).map(|name| words_of(name)));
         names.retain(|words| !words.is_empty());
         names.iter_mut().for_each(|words| words.truncate(LONGEST_NAME));
-        for word in
-            names.iter().flatten().filter(|word| word.text.bytes().all(|byte| byte.is_ascii_lowercase()))
-        {
+        names.iter().for_each(|words| self.note_spellings(words));
+        names
+    }
+
+    fn note_spellings(&mut self, words: &[Word]) {
+        for word in words.iter().filter(|word| word.text.bytes().all(|byte| byte.is_ascii_lowercase())) {
             self.spellings.entry(word.text.clone()).or_insert_with(|| skeleton(&word.text));
         }
-        names
     }
 
     fn add_places(&mut self, home: &Home, vocabulary: &Vocabulary) {
@@ -148,6 +160,12 @@ impl Inventory {
                     .for_each(|part| note_spot(&mut self.spots_by_part, words::sound(part), &spot));
             }
         }
+        // With two floors, 二楼 is upstairs.
+        for (known, other) in [("upstairs", "floor2"), ("floor2", "upstairs")] {
+            if let Some(spot) = self.rooms.get(known).filter(|_| home.floors.len() == 2).cloned() {
+                self.rooms.entry(other.into()).or_insert(spot);
+            }
+        }
     }
 
     fn add(&mut self, entity: &Entity, area: Option<usize>, vocabulary: &Vocabulary) {
@@ -160,7 +178,11 @@ impl Inventory {
             note(&mut self.by_spelling, words::spelling(words), id);
             note(&mut self.by_sound, words::sound(words), id);
             for part in parts(words, LONGEST_PART) {
-                note(&mut self.by_part, words::sound(part), id);
+                note(&mut self.by_part, part_key(part, words::sound(part)), id);
+                if let Some(gloss) = vocabulary.gloss(part) {
+                    note(&mut self.by_gloss, gloss.clone(), id);
+                    (part.len() == words.len()).then(|| note(&mut self.by_whole_gloss, gloss.clone(), id));
+                }
                 for meaning in vocabulary.spelled(part) {
                     let is_feeding = meaning.get(Class::Verb).is_some_and(|verb| verb == "feed");
                     let kind =
@@ -219,8 +241,11 @@ impl Inventory {
     fn add_attributes(&mut self, attributes: &Map<String, Value>) {
         let lists = CHOICE_LISTS.iter().filter_map(|(list, ..)| attributes.get(*list)?.as_array());
         let choices = lists.flat_map(|list| list.iter().take(MAX_CHOICES)).filter_map(Value::as_str);
-        self.choices
-            .extend(choices.filter(|it| !["on", "off"].contains(it)).map(|it| words::sound(&words_of(it))));
+        for choice in choices.filter(|it| !["on", "off"].contains(it)).map(words_of) {
+            if self.choices.insert(words::sound(&choice)) {
+                self.note_spellings(&choice);
+            }
+        }
         for (key, _) in attributes.iter().filter(|(_, value)| value.is_number() || value.is_string()) {
             self.attributes.entry(words::sound(&words_of(key))).or_insert_with(|| key.clone());
         }
@@ -236,8 +261,17 @@ impl Inventory {
         spelled.or_else(|| self.by_sound.get(sound)).map(|ids| (&ids[..], spelled.is_some()))
     }
 
-    pub fn holding(&self, sound: &str) -> Option<&[ThingId]> {
-        self.by_part.get(sound).map(Vec::as_slice)
+    pub fn holding(&self, words: &[Word], sound: &str) -> Option<&[ThingId]> {
+        self.by_part.get(&part_key(words, sound.into())).map(Vec::as_slice)
+    }
+
+    pub fn called_by_gloss(&self, gloss: &str) -> Option<&[ThingId]> {
+        self.by_whole_gloss.get(gloss).map(Vec::as_slice)
+    }
+
+    /// Those with a word of that meaning in a name.
+    pub fn glossed(&self, gloss: &str) -> &[ThingId] {
+        self.by_gloss.get(gloss).map_or(&[], Vec::as_slice)
     }
 
     pub fn spot(&self, words: &[Word], sound: &str) -> Option<(&Spot, bool)> {

@@ -6,6 +6,7 @@
 mod asides;
 mod changes;
 mod claims;
+mod coherence;
 mod context;
 mod decision;
 mod durations;

@@ -112,11 +112,13 @@ pub struct Phrasebook {
 }
 
 /// A device, as a reply calls it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Called {
     pub name: String,
     /// Given when the name alone does not tell which.
     pub area: Option<String>,
+    /// A person keeps the capital, and has no article.
+    pub is_person: bool,
 }
 
 impl Phrasebook {
@@ -138,13 +140,13 @@ impl Phrasebook {
         most: usize,
     ) -> String {
         let is_plural = devices.len() > 1
-            || devices.iter().any(|device| device.name.ends_with('s') && !device.name.ends_with("ss"));
+            || devices.iter().any(|it| it.name.ends_with('s') && !it.name.ends_with("ss") && !it.is_person);
         let name = self.all_of(devices.iter().map(|device| self.name(device)).collect(), most);
         fill(template, &[&[("name", name.as_str()), ("is", self.verb(is_plural))], values].concat())
     }
 
     pub fn about_name(&self, template: &str, name: &str) -> String {
-        self.about(template, &[Called { name: name.into(), area: None }], &[])
+        self.about(template, &[Called { name: name.into(), ..Called::default() }], &[])
     }
 
     pub fn verb(&self, is_plural: bool) -> &str {
@@ -176,7 +178,10 @@ impl Phrasebook {
         }
     }
 
-    fn name(&self, Called { name, area }: &Called) -> String {
+    fn name(&self, Called { name, area, is_person }: &Called) -> String {
+        if *is_person {
+            return name.clone();
+        }
         let template = if area.is_some() { &self.replies.the_in } else { &self.replies.the };
         let name = in_running_text(name);
         let name = name.strip_prefix("the ").unwrap_or(&name);

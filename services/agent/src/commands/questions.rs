@@ -38,11 +38,14 @@ impl Situation<'_> {
         match (clause.get(Class::Prop), clause.attribute, clause.get(Class::Verb), clause.get(Class::Ask)) {
             _ if clause.has_value() => false,
             (None, Some(name), None, _) => !attribute(entity, name).is_null(),
-            (Some(prop), None, None, _) => self.measures(prop, id, clause),
+            // "What speed is the fan on?"
+            (Some(prop), None, None, _) | (Some(prop), None, Some("on" | "ajar"), Some("what" | "count")) => {
+                self.measures(prop, id, clause)
+            }
             (None, None, Some(asked), _) => {
                 UNREADABLE.contains(&entity.state.as_str())
                     || is_in_state(entity, asked).is_some()
-                    || !self.is_survey(clause) && clause.mention.names.iter().any(|it| it.is_whole)
+                    || !self.is_survey(clause) && clause.mention.has_whole_name()
             }
             (None, None, None, Some("where")) => {
                 ["person", "device_tracker", "vacuum", "lawn_mower"].contains(&self.domain(id))
@@ -129,7 +132,7 @@ impl Situation<'_> {
         }
         sentences.truncate(MAX_LISTED);
         let tell = |(state, group): (&String, &Vec<&Entity>)| {
-            book.about_all(&replies.is_in_state, &self.called(group), &[("state", state)], MAX_LISTED)
+            book.about_all(&replies.is_in_state, &self.called_apart(group), &[("state", state)], MAX_LISTED)
         };
         by_state.iter().map(tell).chain(sentences).collect()
     }

@@ -10,7 +10,7 @@ use super::{
     phrasebook::fill,
     questions::{UNREADABLE, plain_state},
     targets::{Hints, Targets, attribute, narrow},
-    words::Word,
+    words::{self, Word, words_of},
 };
 
 /// The attributes that may hold a quantity, what to multiply them by, and its unit.
@@ -28,6 +28,7 @@ fn source(domain: &str, prop: &str) -> Option<(&'static [&'static str], f64, &'s
         ("fan" | "climate" | "vacuum", "speed") => (&["percentage", "fan_mode", "fan_speed"], 1.0, "%"),
         ("fan" | "humidifier" | "media_player", "mode") => (&["preset_mode", "mode", "source"], 1.0, ""),
         (_, "battery") => (&["battery_level", "battery"], 1.0, "%"),
+        (_, "remaining") => (&["remaining_time", "time_remaining", "time_left", "remaining"], 1.0, ""),
         _ => return None,
     })
 }
@@ -48,7 +49,8 @@ impl Situation<'_> {
         let is_outside = thing.is_outside || domain == "weather";
         let is_pointed_at = mention.is_named() || mention.place.is_some();
         let measures = match (domain, prop) {
-            ("sensor", _) => thing.class == prop,
+            ("sensor", "remaining") if thing.class == "duration" => mention.is_named(),
+            ("sensor", _) if prop != "remaining" || thing.class == prop => thing.class == prop,
             ("water_heater", _) if !mention.is_named() => false,
             ("climate" | "select" | "input_select" | "water_heater", "mode") | ("climate", "temperature") => {
                 true
@@ -60,6 +62,21 @@ impl Situation<'_> {
             && (is_pointed_at
                 || !["temperature", "humidity"].contains(&prop)
                 || mention.has_scope("outside") == is_outside)
+    }
+
+    /// "Front Door Battery" tells of the front door, also when that is called by an alias.
+    pub(super) fn sensors_of(
+        &self,
+        ids: &[ThingId],
+        is_able: impl Fn(ThingId) -> bool,
+    ) -> Option<Vec<ThingId>> {
+        let [device] = ids else { return None };
+        let name = words_of(&self.entity(*device).name);
+        let holding = self.lexicon.inventory.holding(&name, &words::sound(&name))?;
+        let is_its = |id: &ThingId| {
+            self.domain(*id) == "sensor" && self.thing(*id).area == self.thing(*device).area && is_able(*id)
+        };
+        Some(Vec::from_iter(holding.iter().copied().filter(is_its))).filter(|sensors| !sensors.is_empty())
     }
 
     /// For a question that names no device. An area's own choice of thermometer comes first, then a thermostat:
@@ -114,16 +131,18 @@ impl Situation<'_> {
         let prop = clause.get(Class::Prop).or(clause.attribute.map(String::as_str)).unwrap_or_default();
         let about = |template, values: &[_]| book.about(template, &self.called(&[entity]), values);
         let text = |name: &str| attribute(entity, name).as_str().map(str::to_owned);
+        let is_attribute = clause.attribute.is_some()
+            || (prop == "remaining" && source("", prop).is_some_and(|it| first_of(entity, it.0).is_some()));
         let (value, scale, unit) = match (self.domain(id), clause.attribute, source(self.domain(id), prop)) {
             (_, Some(name), _) => (Some(attribute(entity, name)), 1.0, text(&format!("{name}_unit"))),
-            ("sensor", ..) => {
+            ("sensor", ..) if !is_attribute => {
                 (entity.state.parse::<f64>().ok().map(Value::from), 1.0, text("unit_of_measurement"))
             }
             (.., Some((names, scale, unit))) => (first_of(entity, names), scale, Some(unit.to_owned())),
             _ => (None, 1.0, None),
         };
-        let is_idle =
-            entity.state == "unavailable" || (entity.state == "off" && self.domain(id) != "climate");
+        let is_idle = entity.state == "unavailable"
+            || (entity.state == "off" && self.domain(id) != "climate" && prop != "target");
         let value = match value.filter(|_| !is_idle) {
             Some(Value::String(title)) if prop == "playing" => {
                 return about(&replies.playing, &[("value", &title)]);
@@ -142,7 +161,7 @@ impl Situation<'_> {
             _ => return about(&replies.is_in_state, &[("state", &book.state(plain_state(entity)))]),
         };
         match self.domain(id) {
-            "sensor" if clause.attribute.is_none() => about(&replies.has_value, &[("state", &value)]),
+            "sensor" if !is_attribute => about(&replies.has_value, &[("state", &value)]),
             _ => about(&replies.has_quantity, &[("quantity", &book.quantity(prop)), ("value", &value)]),
         }
     }

@@ -108,6 +108,10 @@ impl<'a> Situation<'a> {
         let like = mention.like.first().copied().filter(|_| kind.is_none());
         let here = self.own_area().filter(|_| mention.has_scope("here"));
         let (wants_outside, wants_inside) = (mention.has_scope("outside"), mention.has_scope("inside"));
+        // "The camera" is not its status light.
+        let is_loose =
+            kind.is_none() && mention.names.iter().any(|name| !name.is_whole) && mention.names.len() == 1;
+        let indicator = if is_loose { self.grammar.vocabulary.kind("indicator") } else { 0 };
         let fits = |id: &ThingId| {
             let thing = self.thing(*id);
             let is_named_so = loosely || !mention.names.is_empty() && mention.kind() != Some("light");
@@ -117,8 +121,9 @@ impl<'a> Situation<'a> {
                 })
                 && mention.names.iter().skip(1).all(|name| name.things.binary_search(id).is_ok())
                 && mention.place.is_none_or(|spot| thing.area.is_some_and(|area| spot.areas.contains(&area)))
+                && thing.head & indicator == 0
                 && here.is_none_or(|here| thing.area == Some(here))
-                && (!wants_outside || thing.is_outside)
+                && (!wants_outside || thing.is_outside || self.domain(*id) == "weather")
                 && (!wants_inside || !thing.is_outside)
         };
         match mention.names.first() {
@@ -145,9 +150,8 @@ impl<'a> Situation<'a> {
             if excepted.is_empty() {
                 return Targets::None;
             }
-            let identity = |id: &ThingId| (self.thing(*id).names.first(), self.thing(*id).area);
-            let with_twins = std::collections::HashSet::<_>::from_iter(excepted.iter().map(identity));
-            pool.retain(|id| !with_twins.contains(&identity(id)));
+            self.add_twins(&mut excepted);
+            pool.retain(|id| excepted.binary_search(id).is_err());
         }
 
         let means_all = clause.has(Flag::All) || !clause.excepted.is_empty();
@@ -175,6 +179,7 @@ impl<'a> Situation<'a> {
         }
         if able.is_empty() {
             let is_pointed_at = mention.is_named() || hints.among.is_some();
+            self.drop_twins(&mut pool, false);
             return if pool.is_empty() || !is_pointed_at { Targets::None } else { Targets::Unable(pool) };
         }
 
@@ -198,6 +203,7 @@ impl<'a> Situation<'a> {
         }
         let are_alike = !able.iter().any(|id| ONE_AT_A_TIME.contains(&self.domain(*id)));
         self.drop_twins(&mut able, is_group && !is_survey);
+        let is_group = is_group && !mention.flags.has(Flag::Single);
         if able.len() == 1 || (is_group && are_alike) || narrow(&mut able, |id| hints.chosen.contains(&id)) {
             Targets::These(able)
         } else {
@@ -214,23 +220,28 @@ impl<'a> Situation<'a> {
     pub(super) fn prefer_as_said(&self, ids: &mut Vec<ThingId>, mention: &Mention<'_>, words: &[Word]) {
         let said =
             |span: &std::ops::Range<usize>| words::spelling(words.get(span.clone()).unwrap_or_default());
-        let mut prefer =
-            |is_it: &dyn Fn(&String) -> bool| narrow(ids, |id| self.thing(id).names.iter().any(is_it));
+        let prefer = |ids: &mut _, is_it: &dyn Fn(&String) -> bool| {
+            narrow(ids, |id| self.thing(id).names.iter().any(is_it))
+        };
         for name in &mention.names {
             let spelling = said(&name.said);
-            prefer(&|name| name.contains(&spelling));
+            prefer(ids, &|name| name.contains(&spelling));
         }
         let Some((kind, span)) = &mention.kind else { return };
         let spelling = said(span);
         if !mention.flags.has(Flag::Broad) {
-            prefer(&|name| name.contains(spelling.strip_suffix('s').unwrap_or(&spelling)));
+            // 温控器 is the one that is called a thermostat.
+            let gloss = self.grammar.vocabulary.gloss(words.get(span.clone()).unwrap_or_default());
+            let glossed = gloss.map_or(&[][..], |gloss| self.lexicon.inventory.glossed(gloss));
+            narrow(ids, |id| glossed.binary_search(&id).is_ok());
+            prefer(ids, &|name| name.contains(spelling.strip_suffix('s').unwrap_or(&spelling)));
             // "My task list" is Personal Tasks.
             if let Some([first, _]) = words.get(span.clone()).filter(|said| !said.iter().any(Word::is_han)) {
-                prefer(&|name| name.contains(&first.text));
+                prefer(ids, &|name| name.contains(&first.text));
             }
         }
         if !mention.flags.has_any(&[Flag::Plural, Flag::Mass]) && !["light", "fan"].contains(&kind.as_str()) {
-            prefer(&|name| *name == spelling);
+            prefer(ids, &|name| *name == spelling);
         }
         if !mention.names.is_empty() {
             let kind = self.grammar.vocabulary.kind(kind);
@@ -254,6 +265,13 @@ impl<'a> Situation<'a> {
             _ => return,
         };
         narrow(ids, |id| states.contains(&self.entity(id).state.as_str()));
+    }
+
+    /// Adds the other entries of the same devices, and puts all in order.
+    pub(super) fn add_twins(&self, ids: &mut Vec<ThingId>) {
+        let identity = |id: &ThingId| (self.thing(*id).names.first(), self.thing(*id).area);
+        let known = std::collections::HashSet::<_>::from_iter(ids.iter().map(identity));
+        *ids = (0..self.lexicon.inventory.things.len()).filter(|id| known.contains(&identity(id))).collect();
     }
 
     /// Of one device that two integrations list, keeps the entry that works best.
@@ -287,9 +305,22 @@ impl<'a> Situation<'a> {
         let called = |(entity, name): (&&Entity, &&str)| {
             let is_shared =
                 entities.len() <= MAX_NAMED && names.iter().filter(|other| *other == name).count() > 1;
-            Called { name: name.to_string(), area: is_shared.then(|| self.area_name(entity)).flatten() }
+            let area = is_shared.then(|| self.area_name(entity)).flatten();
+            Called { name: name.to_string(), area, is_person: domain_of(&entity.entity_id) == "person" }
         };
         entities.iter().zip(&names).map(called).collect()
+    }
+
+    /// The same, with the room of each that has a namesake in another.
+    pub(super) fn called_apart(&self, entities: &[&Entity]) -> Vec<Called> {
+        let mut called = self.called(entities);
+        for (called, entity) in called.iter_mut().zip(entities).take(MAX_NAMED) {
+            let namesakes = self.lexicon.inventory.called(&words::words_of(&entity.name), "");
+            if namesakes.is_some_and(|(ids, _)| ids.iter().any(|id| self.entity(*id).area != entity.area)) {
+                called.area = self.area_name(entity);
+            }
+        }
+        called
     }
 
     pub(super) fn area_name(&self, entity: &Entity) -> Option<String> {

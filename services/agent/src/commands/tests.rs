@@ -284,7 +284,7 @@ fn negations_remarks_and_unknown_devices_change_nothing() {
             ("the kettle is on", "Sorry, I can't do that."),
             ("turn on the toaster", "I can't find the toaster."),
             ("别开灯", "好的，不动它。"),
-            ("灯关了", "抱歉，这个我还不会。"),
+            ("灯已经关了", "抱歉，这个我还不会。"),
         ],
     );
 }

@@ -47,7 +47,7 @@ impl Situation<'_> {
     }
 
     /// The length of the phrase of that reserved group with which `words` end.
-    fn ending(&self, group: &str, words: &[Word]) -> Option<usize> {
+    pub(super) fn ending(&self, group: &str, words: &[Word]) -> Option<usize> {
         (1..=LONGEST_RESERVED.min(words.len()))
             .find(|length| self.grammar.is_reserved(group, &words[words.len() - length..]))
     }

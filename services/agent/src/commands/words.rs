@@ -27,6 +27,15 @@ impl Word {
         self.text.starts_with(is_han)
     }
 
+    /// "We'll" is not "well", nor "he'll" a misheard "hall".
+    pub fn is_future(&self) -> bool {
+        self.shown.ends_with("'ll") || self.shown.ends_with("’ll")
+    }
+
+    pub fn is_possessive(&self) -> bool {
+        self.shown.ends_with("'s") || self.shown.ends_with("’s")
+    }
+
     pub fn sounds_like(&self, other: &Word) -> bool {
         self.sound == other.sound && self.is_han() == other.is_han()
     }

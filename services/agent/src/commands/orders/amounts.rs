@@ -114,19 +114,38 @@ impl Situation<'_> {
     pub(super) fn by_amount(&self, clause: &Clause<'_>, id: ThingId) -> Outcome<Change> {
         let (entity, domain) = (self.entity(id), self.domain(id));
         let (unit, mut direction) = (clause.get(Class::Unit), clause.get(Class::Dir).map(|dir| dir == "up"));
+        if !clause.has_value() {
+            direction = match clause.get(Class::Verb) {
+                Some("open" | "ajar") => Some(true),
+                Some("close" | "shut") => Some(false),
+                _ => None,
+            };
+        }
         let level = clause.get(Class::Level).and_then(|level| level.parse::<f64>().ok());
         // "Turn on the light at 7" gives a time, and "turn on 2 lights" a count.
         let is_marked = unit.is_some() || clause.get(Class::Prop).is_some() || direction.is_some();
         let is_bare_name = (clause.get(Class::Verb).is_none() || domain == "climate")
             && !clause.has(Flag::At)
             && !clause.mention.flags.has(Flag::Plural);
+        let is_no_time = clause.has(Flag::At)
+            && clause
+                .number
+                .is_some_and(|it| (25.0..=100.0).contains(&it) || (domain == "climate" && it > 12.0));
         only_if(
             clause.number.is_none()
+                || is_no_time
                 || is_marked
                 || clause.has(Flag::To)
                 || is_bare_name
                 || clause.is(Class::Verb, "feed"),
         )?;
+        // "More light", and 台灯亮半小时.
+        let wants_any = (entity.state.as_str(), direction, clause.number, level)
+            == ("off", Some(true), None, None)
+            && (clause.has(Flag::Wish)
+                || clause.has(Flag::Want)
+                || (!clause.has(Flag::Order) && clause.get(Class::Size).is_none()))
+            && !clause.has(Flag::Wholly);
         let prop = match (domain, clause.get(Class::Prop)) {
             ("script", None) => return self.fill_field(clause, entity),
             ("select" | "input_select", _) => return numbered_option(clause, entity),
@@ -144,14 +163,23 @@ impl Situation<'_> {
             ("light", None) if unit == Some("kelvin") => Some("kelvin"),
             ("light", Some("colour")) if clause.number.is_some() => Some("kelvin"),
             ("light" | "switch" | "input_boolean", Some("brightness"))
+                if wants_any && self.is_a(id, "light") =>
+            {
+                return Ok(Change::new("HassTurnOn", "turn_on"));
+            }
+            ("humidifier", Some("humidity")) if clause.has(Flag::Wish) && entity.state == "off" => {
+                only_if(direction == Some(self.thing(id).class != "dehumidifier"))?;
+                return Ok(Change::new("HassTurnOn", "turn_on"));
+            }
+            ("light" | "switch" | "input_boolean", Some("brightness"))
                 if clause.has(Flag::Wish) && self.is_a(id, "light") =>
             {
-                let can_dim = domain == "light" && settings::is_supported("brightness_pct", entity);
-                match (direction, entity.state == "on") {
-                    (Some(true), false) => return Ok(Change::new("HassTurnOn", "turn_on")),
-                    (_, true) if can_dim => Some("brightness"),
-                    _ => return Err(Refusal::Unable),
-                }
+                only_if(
+                    domain == "light"
+                        && entity.state == "on"
+                        && settings::is_supported("brightness_pct", entity),
+                )?;
+                Some("brightness")
             }
             (_, prop) => prop,
         };
@@ -271,8 +299,10 @@ impl Situation<'_> {
         let fields = settings::fields_of(entity);
         let mut numeric =
             Vec::from_iter(fields.iter().filter(|(_, field)| settings::field_range(field).is_some()));
+        // Not the selector's keys, of which one is `min`.
         let tells_of = |name: &str, field: &serde_json::Value, word: &str| {
-            format!("{name} {field}").to_lowercase().contains(word)
+            let unit = &field["selector"]["number"]["unit_of_measurement"];
+            format!("{name} {} {} {unit}", field["name"], field["description"]).to_lowercase().contains(word)
         };
         match unit {
             Some(unit @ ("minutes" | "seconds")) => {

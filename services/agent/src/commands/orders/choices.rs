@@ -29,7 +29,10 @@ impl Situation<'_> {
         }
         only_if(
             self.domain(id) != "sensor"
-                && matches!(clause.get(Class::Prop), None | Some("mode" | "speed" | "brightness" | "volume")),
+                && matches!(
+                    clause.get(Class::Prop),
+                    None | Some("mode" | "speed" | "brightness" | "volume" | "temperature")
+                ),
         )?;
         let is_meant = |option: &String| {
             let words = words_of(option);

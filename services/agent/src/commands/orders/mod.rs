@@ -15,7 +15,7 @@ use super::{
 };
 
 /// One service call, with the tool and the slots that a model would have used for it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Change {
     pub tool: &'static str,
     pub slots: Map<String, Value>,
@@ -70,10 +70,12 @@ impl Situation<'_> {
     pub(super) fn changes(&self, clause: &Clause<'_>, id: ThingId) -> Outcome<Vec<Change>> {
         let (entity, verb) = (self.entity(id), clause.get(Class::Verb));
         only_if(clause.attribute.is_none() && clause.get(Class::Pick).is_none())?;
-        if !clause.has_value() {
-            return Ok(vec![self.by_verb(clause, id)?]);
-        }
         let moves = ["cover", "valve"].contains(&self.domain(id));
+        if !clause.has_value() {
+            // "Close the blind a bit."
+            let is_step = moves && clause.get(Class::Size).is_some();
+            return Ok(vec![if is_step { self.by_amount(clause, id)? } else { self.by_verb(clause, id)? }]);
+        }
         only_if(match verb {
             None | Some("on" | "ajar" | "start" | "run") => true,
             Some("open" | "close" | "shut") => moves,

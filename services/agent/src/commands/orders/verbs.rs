@@ -29,7 +29,7 @@ impl Situation<'_> {
     pub(in crate::commands) fn by_verb(&self, clause: &Clause<'_>, id: ThingId) -> Outcome<Change> {
         let (entity, domain) = (self.entity(id), self.domain(id));
         let is_idle = ["off", "closed", "standby"].contains(&entity.state.as_str());
-        let is_whole_name = clause.mention.names.iter().any(|name| name.is_whole);
+        let is_whole_name = clause.mention.has_whole_name();
         let verb = match (clause.get(Class::Verb), clause.get(Class::Prop)) {
             // "The bedroom light up a touch" is not "light up".
             (Some("on"), None) if clause.get(Class::Size).is_some() => return Err(Refusal::Unable),
@@ -37,6 +37,9 @@ impl Situation<'_> {
             (Some("on" | "ajar" | "resume"), Some("volume")) => "unmute",
             (_, Some(prop)) if prop != "mode" || !["scene", "script"].contains(&domain) => {
                 return Err(Refusal::Unable);
+            }
+            (Some("off"), _) if clause.has(Flag::Sends) && clause.has(Flag::Forth) => {
+                only_if(["vacuum", "lawn_mower"].contains(&domain)).map(|()| "start")?
             }
             (Some("toggle"), _) if is_idle => "ajar",
             (Some("toggle"), _) if domain != "lock" => "shut",
@@ -53,6 +56,8 @@ impl Situation<'_> {
             |service| Ok(Change::new("HassTurnOff", service)),
         );
         let is_about_playing = clause.mention.kind() == Some("media");
+        let restarts = self.thing(id).class == "restart"
+            || self.lexicon.inventory.glossed("restart").binary_search(&id).is_ok();
         match (domain, verb) {
             ("media_player", "pause" | "stop") => needing(1, "HassMediaPause", "media_pause")
                 .or_else(|_| needing(4_096, "HassMediaPause", "media_stop")),
@@ -72,7 +77,7 @@ impl Situation<'_> {
                 needing(8, "HassMediaPlayerUnmute", "volume_mute")?.with("is_volume_muted", false, entity)
             }
             (_, "on" | "ajar" | "start") if SWITCHED.contains(&domain) => on("turn_on"),
-            ("switch" | "fan", "run") => on("turn_on"),
+            ("switch" | "fan" | "humidifier" | "climate", "run") => on("turn_on"),
             (_, "off" | "shut" | "stop") if SWITCHED.contains(&domain) => off("turn_off"),
             ("automation", "on" | "ajar") => on("turn_on"),
             ("automation", "start" | "run") => on("trigger"),
@@ -80,12 +85,17 @@ impl Situation<'_> {
             ("scene", "on" | "ajar" | "start" | "run") => on("turn_on"),
             ("script", "on" | "ajar" | "start" | "run") => self.run_script(id),
             ("script", "feed") if self.is_a(id, "feeder") => self.run_script(id),
-            ("button" | "input_button", "press" | "on" | "ajar" | "start" | "run") => on("press"),
+            ("button" | "input_button", "press") => on("press"),
+            ("button" | "input_button", "restart") if restarts => on("press"),
+            // "Turn on the router" does not restart it.
+            ("button" | "input_button", "on" | "ajar" | "start" | "run") if is_whole_name || !restarts => {
+                on("press")
+            }
             ("button" | "input_button", "feed") if self.is_a(id, "feeder") => on("press"),
             ("cover", "open" | "ajar") => on("open_cover"),
             ("cover", "close" | "shut") => off("close_cover"),
             ("cover", "stop" | "pause") => needing(8, "HassStopMoving", "stop_cover"),
-            ("valve", "open" | "ajar" | "on" | "start") => on("open_valve"),
+            ("valve", "open" | "ajar" | "on" | "start" | "run") => on("open_valve"),
             ("valve", "close" | "shut" | "off" | "stop") => off("close_valve"),
             // An opener or a tap is often only a relay.
             ("switch", "open")
@@ -96,11 +106,7 @@ impl Situation<'_> {
             }
             ("lock", "lock" | "shut") => on("lock"),
             ("lock", "unlock" | "ajar") => off("unlock"),
-            ("lock", "open")
-                if clause.has(Flag::Order) && clause.mention.names.iter().any(|name| name.is_whole) =>
-            {
-                off("unlock")
-            }
+            ("lock", "open") if clause.has(Flag::Order) && clause.mention.has_whole_name() => off("unlock"),
             ("vacuum", "start" | "on" | "ajar" | "run" | "resume" | "clean") => {
                 needing(8_192, "HassVacuumStart", "start")
             }

@@ -25,8 +25,10 @@ pub enum Piece<'a> {
     Number(f64),
     Name {
         things: &'a [ThingId],
-        is_whole: bool,
+        /// A scene's or a script's, which is an order in itself.
+        is_errand: bool,
     },
+    PartOfName(&'a [ThingId]),
     Place(&'a Spot),
     /// The sound of one of some device's options.
     Choice(&'a String),
@@ -37,6 +39,7 @@ pub enum Piece<'a> {
 pub struct Name<'a> {
     pub things: &'a [ThingId],
     pub is_whole: bool,
+    pub is_errand: bool,
     pub said: Range<usize>,
 }
 
@@ -45,6 +48,8 @@ pub struct Name<'a> {
 pub struct Mention<'a> {
     pub names: Vec<Name<'a>>,
     pub place: Option<&'a Spot>,
+    /// The floor, where one of its areas was named too.
+    pub floor: Option<&'a Spot>,
     pub scope: Option<&'a String>,
     pub kind: Option<(&'a String, Range<usize>)>,
     /// Things of the sort that is meant, from a name elsewhere in the conversation.
@@ -73,6 +78,33 @@ impl<'a> Mention<'a> {
         self.kind.clone_from(&other.kind);
         self.like = other.names.first().map_or_else(|| other.like.clone(), |name| name.things.to_vec());
         self.flags = self.flags.with(other.flags.only(&[Flag::Plural, Flag::Mass, Flag::Broad]));
+    }
+
+    pub fn has_whole_name(&self) -> bool {
+        self.names.iter().any(|name| name.is_whole)
+    }
+
+    pub fn is_errand(&self) -> bool {
+        self.names.iter().any(|name| name.is_errand)
+    }
+
+    fn take_name(&mut self, name: Name<'a>) -> Option<()> {
+        let is_alone = self.names.is_empty() || self.names.iter().chain([&name]).all(|it| !it.is_whole);
+        (is_alone && self.names.len() < MAX_NAMES).then(|| self.names.push(name))
+    }
+
+    /// "The upstairs bedroom" is the bedroom.
+    fn take_place(&mut self, spot: &'a Spot) -> Option<()> {
+        let holds = |floor: &Spot, area: &Spot| {
+            let is_within = !area.areas.is_empty() && area.areas.iter().all(|it| floor.areas.contains(it));
+            floor.is_floor && !area.is_floor && is_within
+        };
+        match self.place {
+            Some(known) if holds(known, spot) => (self.place, self.floor) = (Some(spot), Some(known)),
+            Some(known) if holds(spot, known) => {}
+            _ => agree(&mut self.place, spot)?,
+        }
+        Some(())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -165,16 +197,23 @@ impl<'a> Clause<'a> {
     /// Whether it orders or asks, rather than tells: "the light is on" and 灯关了 do not.
     pub fn is_request(&self) -> bool {
         let has = |flag| self.has(flag);
+        let is_felt_indoors = (has(Flag::Felt) && self.mention.is_placed()) || has(Flag::Link);
         let is_wish = has(Flag::Wish)
-            && (!has(Flag::Indoors) || (has(Flag::Felt) && self.mention.is_placed()) || has(Flag::Link));
+            && (!has(Flag::Indoors) || is_felt_indoors)
+            && (!has(Flag::Plain) || has(Flag::Excess));
         match () {
             // 今天好热 is about the weather.
             () if has(Flag::Wish) && has(Flag::Dated) && !self.mention.is_placed() => false,
-            () if has(Flag::Wish) || has(Flag::Felt) => is_wish && !self.is_question(),
+            () if self.flags.has_any(&[Flag::Wish, Flag::Felt, Flag::Excess]) => {
+                is_wish && !self.is_question()
+            }
             () if self.is_question() => self.has_deed() && !has(Flag::Not),
             () if has(Flag::Link) && !has(Flag::Want) => false,
             // 除了卧室，别的灯都关了.
             () if has(Flag::Done) && !self.excepted.is_empty() => true,
+            () if self.may_be_report() => {
+                matches!(self.get(Class::Verb), Some("shut" | "off" | "close" | "stop")) && !self.has_value()
+            }
             () if (has(Flag::Done) && !has(Flag::Not)) || has(Flag::Doing) => has(Flag::Please),
             () => true,
         }
@@ -189,6 +228,12 @@ impl<'a> Clause<'a> {
                 agree(&mut self.open_mention().place, spot)?;
                 return self.take_word(meaning, said, false);
             }
+            // 二十五度五.
+            Piece::Number(5.0)
+                if self.is(Class::Unit, "degrees") && self.number.is_some_and(|it| it > 10.0) =>
+            {
+                self.number = Some(self.number? + 0.5)
+            }
             Piece::Number(number) => {
                 self.number.is_none().then_some(())?;
                 (self.number, self.is_after_number, self.is_excepting) = (Some(number), true, false);
@@ -196,15 +241,50 @@ impl<'a> Clause<'a> {
             }
             Piece::Choice(choice) => agree(&mut self.choice, choice)?,
             Piece::Attribute(attribute) => agree(&mut self.attribute, attribute)?,
-            Piece::Place(spot) => agree(&mut self.open_mention().place, spot)?,
-            Piece::Name { things, is_whole } => {
-                let names = &mut self.open_mention().names;
-                let is_alone = names.is_empty() || (!is_whole && names.iter().all(|name| !name.is_whole));
-                (is_alone && names.len() < MAX_NAMES).then(|| names.push(Name { things, is_whole, said }))?;
+            // The number of "two fans" and of 二楼 is no level.
+            _ if self.opens_with_bare_number() => return None,
+            Piece::Place(spot) => {
+                // In 除了灯带客厅的灯都打开, the place is that of the rest.
+                let is_over = self.mention.is_empty() && !self.is_pending && !self.open_mention().is_empty();
+                self.is_excepting &= !is_over;
+                self.open_mention().take_place(spot)?
+            }
+            Piece::Name { things, is_errand } => {
+                self.open_mention().take_name(Name { things, is_whole: true, is_errand, said })?
+            }
+            Piece::PartOfName(things) => {
+                self.open_mention().take_name(Name { things, is_whole: false, is_errand: false, said })?
             }
         }
         self.is_pending = false;
         Some(())
+    }
+
+    fn opens_with_bare_number(&self) -> bool {
+        let is_marked = [Class::Unit, Class::Prop, Class::Dir].iter().any(|class| self.get(*class).is_some());
+        self.number.is_some()
+            && self.mention.is_empty()
+            && !is_marked
+            && !self.flags.has_any(&[Flag::To, Flag::At, Flag::Fix, Flag::Want])
+    }
+
+    /// Whether a preposition or an article waits in vain, as in "but the back one" with "back" passed over.
+    pub fn lacks_noun(&self) -> bool {
+        let says_nothing = !self.has_target() && !self.has_deed() && self.values.iter().all(Option::is_none);
+        self.is_pending || (self.mention.flags.has(Flag::Det) && says_nothing && !self.has(Flag::All))
+    }
+
+    /// 卧室灯关了 orders if the light is on, and otherwise tells.
+    pub fn may_be_report(&self) -> bool {
+        self.has(Flag::Done)
+            && !self.flags.has_any(&[Flag::Please, Flag::Not, Flag::Wish])
+            && self.excepted.is_empty()
+            && !self.is_question()
+    }
+
+    /// Whether all that it says is what to leave out: 卧室的除外.
+    pub fn only_excepts(&self) -> bool {
+        !self.has_deed() && self.mention.is_empty() && !self.excepted.is_empty()
     }
 
     fn open_mention(&mut self) -> &mut Mention<'a> {
@@ -223,6 +303,8 @@ impl<'a> Clause<'a> {
         let may_precede_noun = meaning.values.is_empty() && flags.has_any(&[Det, All, Any, Filler]);
         if flags.has(Foreign)
             || (flags.has(First) && !self.is_blank())
+            // 灯都打开，灯带不要开 is two clauses.
+            || (flags.has(Not) && self.has(All) && self.has(Order) && self.get(Class::Verb).is_some())
             || (self.is_pending && !names_something && !may_precede_noun)
         {
             return None;
@@ -234,7 +316,9 @@ impl<'a> Clause<'a> {
             return Some(());
         } else if flags.has(Besides) {
             if !std::mem::take(&mut self.is_excepting) {
-                self.excepted.push(std::mem::take(&mut self.mention));
+                // 二楼卧室以外的灯 are on that floor.
+                let rest = Mention { place: self.mention.floor, ..Mention::default() };
+                self.excepted.push(std::mem::replace(&mut self.mention, rest));
             }
             return Some(());
         }
@@ -249,7 +333,7 @@ impl<'a> Clause<'a> {
                 Class::Kind => self.take_kind(value, said.clone())?,
                 Class::Scope => agree(&mut self.open_mention().scope, value)?,
                 // The parser makes pieces of these.
-                Class::Room | Class::Number => {}
+                Class::Room | Class::Number | Class::Name => {}
                 // 百分之 comes before its number, and other units after.
                 Class::Unit
                     if !is_after_number && value != "percent" && self.get(Class::Unit) != Some(value) =>
@@ -270,13 +354,14 @@ impl<'a> Clause<'a> {
                 _ => agree(&mut self.values[*class as usize], value)?,
             }
         }
-        let own = flags.only(&[Det, Plural, Mass, Broad, One]);
+        let own = flags.only(&[Det, Plural, Mass, Broad, One, Single]);
         self.open_mention().flags = self.open_mention().flags.with(own);
         self.flags = self.flags.with(flags);
         Some(())
     }
 
     fn take_kind(&mut self, kind: &'a String, said: Range<usize>) -> Option<()> {
+        (!self.opens_with_bare_number()).then_some(())?;
         let mention = self.open_mention();
         // "The music on the TV" is the TV.
         let narrows = |wide: &str, narrow: &str| {
@@ -295,6 +380,7 @@ impl<'a> Clause<'a> {
     /// Takes from `other` what to do, as far as this one does not say: "the lamp and the fan off".
     pub fn borrow_deed(&mut self, other: &Self) {
         let lacks_value = !self.has_value() && self.get(Class::Verb).is_none();
+        let is_step = self.get(Class::Dir).is_some() && !self.has(Flag::To);
         let lacks_verb = self.get(Class::Verb).is_none() && (lacks_value || other.has_value());
         for class in DEED.iter().filter(|_| lacks_verb).chain(VALUE.iter().filter(|_| lacks_value)) {
             self.borrow(*class, other);
@@ -308,6 +394,8 @@ impl<'a> Clause<'a> {
         }
         if lacks_verb {
             self.flags = self.flags.with(other.flags.only(&MANNER));
+            // 再低一度 is by one degree, though the last was to a number.
+            is_step.then(|| self.unmark(Flag::To));
             self.mark(Flag::Borrowed);
         }
     }

@@ -4,15 +4,16 @@ use super::{Class, Clause, Flag, Mention};
 
 /// The clauses, each able to stand alone. `None` if one is no request.
 pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
+    (1..said.len()).all(|at| may_run_on(&said[at - 1], &said[at..])).then_some(())?;
     let mut clauses = Vec::<Clause<'a>>::new();
     for clause in said {
+        if clause.only_excepts() && !clauses.is_empty() {
+            except_from_last(&mut clauses, clause)?;
+            continue;
+        }
         match clauses.last_mut() {
             _ if clause.has(Flag::Contrast) && !clause.has_deed() && !clause.has(Flag::Not) => return None,
             Some(last) if clause.has(Flag::Fix) => *last = corrected(last, clause),
-            // 打开楼上的灯，卧室的除外.
-            Some(last) if !clause.has_deed() && clause.mention.is_empty() && !clause.excepted.is_empty() => {
-                last.excepted.extend(clause.excepted.iter().cloned())
-            }
             // "Turn on the lamp. No, don't."
             Some(last) if clause.has(Flag::Not) && !clause.has_deed() && !clause.has_target() => {
                 last.mark(Flag::Not)
@@ -30,12 +31,22 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
             clause.mark(Flag::Please);
         }
         if last.has_deed() && clause.has_target() && !clause.has(Flag::Order) && !clause.has(Flag::Wish) {
-            clause.borrow_deed(last);
+            match last.get(Class::Verb) {
+                _ if clause.has_deed() || !clause.mention.is_errand() || last.mention.is_errand() => {
+                    clause.borrow_deed(last)
+                }
+                _ if last.is_question() || last.has(Flag::Not) => return None,
+                // "Turn off the lamp and party mode" may start the party or end it.
+                Some("off" | "shut" | "stop") => return None,
+                // "Dim the lamp to 5 and water the plants."
+                _ => {}
+            }
         }
         if clause.has_deed()
             && !clause.mention.is_named()
             && clause.mention.is_placed()
-            && clause.has(Flag::Borrowed)
+            && (clause.has(Flag::Borrowed)
+                || (clause.mention.flags.has(Flag::One) && clause.get(Class::Prop).is_none()))
         {
             clause.mention.borrow_kind(&last.mention);
         }
@@ -76,6 +87,48 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
         only.mark(Flag::Query);
     }
     clauses.iter().all(Clause::is_request).then_some(clauses)
+}
+
+/// Whether the first of `rest` can follow `last` with nothing between them.
+fn may_run_on(last: &Clause<'_>, rest: &[Clause<'_>]) -> bool {
+    let clause = &rest[0];
+    let ends_list = |it: &Clause<'_>| it.only_excepts() || (it.has(Flag::All) && it.has_deed());
+    match () {
+        () if !clause.has(Flag::RunOn) => true,
+        () if last.has_deed() && last.is_question() != clause.is_question() => false,
+        () if !clause.has(Flag::Abutting) || clause.only_excepts() => true,
+        () if last.has_deed() && clause.has_deed() => {
+            let mention = &clause.mention;
+            mention.kind.is_some()
+                || mention.has_whole_name()
+                || (mention.is_placed() && mention.flags.has(Flag::One))
+        }
+        // "Turn on the lamp the fan and the TV."
+        () if last.has_deed()
+            && rest
+                .get(1)
+                .is_some_and(|next| next.has(Flag::And) && !next.has_deed() && next.mention.is_named()) =>
+        {
+            clause.mention.flags.has(Flag::Det)
+                || (last.mention.has_whole_name() && clause.mention.has_whole_name())
+        }
+        // Two names in a row may be one device's, but for 风扇加湿器都打开.
+        () => rest
+            .iter()
+            .find(|it| it.has_deed() || it.only_excepts())
+            .is_some_and(|end| ends_list(end) && end.only_excepts() == last.has_deed()),
+    }
+}
+
+/// 打开楼上的灯，卧室和书房的除外.
+fn except_from_last<'a>(clauses: &mut Vec<Clause<'a>>, clause: &Clause<'a>) -> Option<()> {
+    let order = clauses.iter().rposition(Clause::has_deed).unwrap_or(clauses.len() - 1);
+    let listed = clauses.split_off(order + 1);
+    let last = clauses.last_mut()?;
+    // Or else the first of the list was taken for the order's own place.
+    (!clause.has(Flag::And) || !listed.is_empty() || !last.excepted.is_empty()).then_some(())?;
+    last.excepted.extend(listed.into_iter().map(|it| it.mention).chain(clause.excepted.iter().cloned()));
+    Some(())
 }
 
 /// `first` as `fix` puts it right.

@@ -2,6 +2,7 @@
 
 mod clause;
 mod completion;
+mod neighbours;
 mod pieces;
 mod respelling;
 mod vocabulary;
@@ -44,12 +45,47 @@ impl<'a> Path<'a> {
 
     /// Ends the clause, and starts one that `joint` leads in.
     fn broken(mut self, joint: Flags) -> Option<Self> {
-        (!self.open.is_pending && self.before.clauses.len() < MAX_CLAUSES).then_some(())?;
+        (!self.open.lacks_noun() && self.before.clauses.len() < MAX_CLAUSES).then_some(())?;
         if !self.open.is_blank() {
             self.before.clauses.push(std::mem::take(&mut self.open));
         }
         self.open.flags = self.open.flags.with(joint);
         Some(self)
+    }
+
+    /// The ways to end the clause here with no word for it. `edges` are what may come next.
+    fn breaks(&self, is_paused: bool, is_possessed: bool, edges: &[Edge<'a>]) -> Vec<Self> {
+        let open = &self.open;
+        let comes = |is_it: &dyn Fn(&Piece<'a>) -> bool| edges.iter().any(|edge| is_it(&edge.piece));
+        let is_name = |piece: &Piece<'_>| matches!(piece, Piece::Name { .. });
+        let is_order = |piece: &Piece<'_>| matches!(piece, Piece::Word(it) if it.flags.has(Flag::Order));
+        let is_noun = |piece: &Piece<'_>| match piece {
+            Piece::Word(meaning) => meaning.get(Class::Kind).is_some() || meaning.flags.has(Flag::Det),
+            piece => is_name(piece) || matches!(piece, Piece::Place(_)),
+        };
+        let mut paths = Vec::new();
+        // A negation reaches on, unless a pause follows all that it negates.
+        if open.is_blank() || (open.has(Flag::Not) && !(is_paused && open.has_target())) {
+            return paths;
+        } else if is_paused {
+            paths.extend(self.costing(AT_PAUSE).broken(Flags::default()));
+            if open.is_excepting {
+                let mut path = self.costing(1);
+                path.open.is_excepting = false;
+                paths.push(path);
+            }
+            return paths;
+        }
+        if open.has_deed() && open.has_target() && comes(&is_order) {
+            paths.extend(self.costing(UNMARKED).broken(Flags::of(&[Flag::RunOn])));
+        }
+        if open.mention.is_named()
+            && !is_possessed
+            && comes(if open.has_deed() { &is_noun } else { &is_name })
+        {
+            paths.extend(self.costing(UNMARKED + 1).broken(Flags::of(&[Flag::RunOn, Flag::Abutting])));
+        }
+        paths
     }
 
     fn follow(&self, edge: &Edge<'a>, start: usize, paths: &mut Vec<Self>) {
@@ -91,28 +127,10 @@ impl<'a> Situation<'a> {
                 continue;
             }
             let edges = self.edges(words, start);
-            let begins_order =
-                |edge: &Edge<'_>| matches!(edge.piece, Piece::Word(it) if it.flags.has(Flag::Order));
-            let (is_paused, may_begin) = (words[start].follows_pause, edges.iter().any(begins_order));
-            let breaks = here.iter().filter(|path| {
-                let is_whole = path.open.has_deed() && path.open.has_target();
-                // A negation reaches on, unless a pause follows all that it negates.
-                if path.open.has(Flag::Not) {
-                    is_paused && path.open.has_target()
-                } else {
-                    is_paused || (may_begin && is_whole)
-                }
-            });
-            let mut more = Vec::new();
-            for path in breaks.filter(|path| !path.open.is_blank()) {
-                more.extend(
-                    path.costing(if is_paused { AT_PAUSE } else { UNMARKED }).broken(Flags::default()),
-                );
-                if is_paused && path.open.is_excepting {
-                    more.push(path.costing(1));
-                    more.last_mut().into_iter().for_each(|path| path.open.is_excepting = false);
-                }
-            }
+            let is_paused = words[start].follows_pause;
+            let is_possessed = words[..start].last().is_some_and(Word::is_possessive);
+            let mut more =
+                Vec::from_iter(here.iter().flat_map(|path| path.breaks(is_paused, is_possessed, &edges)));
             here.append(&mut more);
             here.sort_by_key(|path| path.before.cost);
             for path in here.iter().take(BEAM) {

@@ -1,10 +1,16 @@
 //! All that the words from one position onwards can be: vocabulary, names, places and numbers.
 
-use std::ops::Range;
-
-use super::{Class, Flag, LONGEST_PHRASE, clause::Piece, vocabulary::Meaning};
+use super::{
+    Class, Flag, LONGEST_PHRASE,
+    clause::Piece,
+    neighbours::{Phrase, shortest_phrase},
+    vocabulary::Meaning,
+};
 use crate::commands::{
-    Situation, numbers,
+    Situation,
+    inventory::{Spot, ThingId},
+    numbers,
+    targets::ONE_AT_A_TIME,
     words::{self, Word},
 };
 
@@ -28,64 +34,29 @@ pub struct Edge<'a> {
 }
 
 impl<'a> Situation<'a> {
-    /// Whether its place in the sentence gives the phrase another of its `meanings`.
-    fn is_ruled_out(
-        &self,
-        meaning: &Meaning,
-        meanings: &[Meaning],
-        words: &[Word],
-        Range { start, end }: Range<usize>,
-    ) -> bool {
-        let next = words.get(end..=end).map_or(&[][..], |next| self.grammar.vocabulary.spelled(next));
-        if meaning.flags.has(Flag::Det) && meaning.get(Class::Number).is_some() {
-            // "A degree".
-            return !next.iter().any(|it| it.get(Class::Unit).is_some());
-        }
-        if meaning.flags.has(Flag::Fix) && meaning.flags.has(Flag::Filler) {
-            return start == 0 || next.iter().any(|it| it.flags.has_any(&[Flag::Order, Flag::Please]));
-        }
-        if meaning.flags.has(Flag::Fix) {
-            // 不 corrects only before a pause, and otherwise negates.
-            let may_negate = end == start + 1 && meanings.iter().any(|it| it.flags.has(Flag::Not));
-            return may_negate && words.get(end).is_some_and(|next| !next.follows_pause);
-        }
-        if start == 0 || words[start].follows_pause {
-            // "Is it too cold" asks.
-            return meaning.flags.has(Flag::Link)
-                && meaning.values.is_empty()
-                && meanings.iter().any(|it| it.get(Class::Ask).is_some());
-        }
-        let before = self.grammar.vocabulary.spelled(&words[start - 1..start]);
-        let follows = |flag| before.iter().any(|it| it.flags.has(flag) && it.values.is_empty());
-        let may_be = |class| meanings.iter().any(|it| it.get(class).is_some() && !it.flags.has(Flag::Link));
-        let is_kind = |meanings: &[Meaning]| meanings.iter().any(|it| it.get(Class::Kind).is_some());
-        match () {
-            // "The ceiling light blue" is blue, and "the lamp light blue" is not.
-            () if meaning.get(Class::Colour).is_some()
-                && is_kind(self.grammar.vocabulary.spelled(&words[start..=start])) =>
-            {
-                !follows(Flag::To) && !follows(Flag::Link) && !is_kind(before)
-            }
-            // "Turn on the lamp".
-            () if meaning.flags.has(Flag::Prep) => follows(Flag::Order) && may_be(Class::Verb),
-            // "The light", and "to cool".
-            () if meaning.flags.has(Flag::Order) => {
-                (follows(Flag::Det) && may_be(Class::Kind)) || (follows(Flag::To) && may_be(Class::Mode))
-            }
-            () => false,
-        }
-    }
-
     fn is_amount(&self, words: &[Word]) -> bool {
         let (number, unit) = words.split_at(words.len() - 1);
         numbers::parse(number).is_some()
             && self.grammar.vocabulary.spelled(unit).iter().any(|it| it.get(Class::Unit).is_some())
     }
 
+    fn own_floor(&self) -> Option<&'a Spot> {
+        let name = words::words_of(
+            &self.home.floors.iter().find(|it| Some(&it.id) == self.here.map(|here| &here.floor))?.name,
+        );
+        Some(self.lexicon.inventory.spot(&name, "")?.0)
+    }
+
     pub(super) fn edges(&self, words: &[Word], start: usize) -> Vec<Edge<'a>> {
         let (vocabulary, inventory) = (&self.grammar.vocabulary, &self.lexicon.inventory);
-        let mut edges = Vec::new();
-        for end in start + 1..=words.len().min(start + LONGEST_NAME) {
+        let (mut edges, mut name_end) = (Vec::new(), 0);
+        let whole_name = |things: &'a [ThingId]| {
+            let is_errand = things.iter().all(|id| ONE_AT_A_TIME.contains(&self.domain(*id)));
+            Piece::Name { things, is_errand }
+        };
+        for end in
+            start + shortest_phrase(vocabulary, &words[start..])..=words.len().min(start + LONGEST_NAME)
+        {
             let said = &words[start..end];
             let (sound, is_han) = (words::sound(said), said.iter().all(Word::is_han));
             let mut add = |piece, cost| edges.push(Edge { piece, end, cost });
@@ -103,24 +74,12 @@ impl<'a> Situation<'a> {
                 false => EXACT,
             };
             let spans_pause = said[1..].iter().any(|word| word.follows_pause);
-            for meaning in meanings.iter().filter(|it| !self.is_ruled_out(it, meanings, words, start..end)) {
-                // In "who is home", home is a state before it is a reach.
-                let yields = meaning.get(Class::Scope).is_some()
-                    && meanings.iter().any(|it| it.get(Class::Verb).is_some());
-                // "What is it set to?" asks for the target, if it has one.
-                let is_vaguer = meaning.values.is_empty()
-                    && meanings.iter().any(|it| it.flags.has(Flag::Link) && it.get(Class::Prop).is_some());
-                let hesitates = meaning.flags.has(Flag::Fix) && meaning.flags.has(Flag::Filler);
-                let cost = base_cost
-                    + HESITATION * u32::from(hesitates)
-                    + u32::from(yields || is_vaguer)
-                    + ACROSS_PAUSE * u32::from(spans_pause);
+            let phrase = Phrase::new(vocabulary, words, start..end, meanings);
+            for meaning in meanings.iter().filter(|it| phrase.can_mean(it)) {
+                let cost = base_cost + reluctance(meaning, meanings) + ACROSS_PAUSE * u32::from(spans_pause);
                 match (meaning.get(Class::Room), meaning.get(Class::Number)) {
-                    _ if meaning.flags.has(Flag::Side) => {
-                        let things = inventory.holding(&words::sound(&said[..1]));
-                        things
-                            .into_iter()
-                            .for_each(|things| add(Piece::Name { things, is_whole: false }, PART));
+                    _ if meaning.get(Class::Scope).is_some_and(|scope| scope == "floor") => {
+                        self.own_floor().into_iter().for_each(|floor| add(Piece::Place(floor), cost))
                     }
                     (Some(room), _) if meaning.values.len() == 1 => {
                         spot.is_none().then(|| add(Piece::Place(inventory.room(room)), cost + ROOM - EXACT));
@@ -132,7 +91,7 @@ impl<'a> Situation<'a> {
                     _ => add(Piece::Word(meaning), cost),
                 }
             }
-            let number = numbers::parse(said).filter(|number| number.is_finite());
+            let number = numbers::parse(said).filter(|number| number.is_finite() && !phrase.is_pronoun());
             number.into_iter().for_each(|number| add(Piece::Number(number), EXACT + 1));
             spot.into_iter().for_each(|(spot, is_spelled)| {
                 add(Piece::Place(spot), if is_spelled { EXACT } else { BY_SOUND })
@@ -151,7 +110,14 @@ impl<'a> Situation<'a> {
                     () if is_han => BY_SOUND,
                     () => OTHER_NUMBER,
                 };
-                add(Piece::Name { things, is_whole: true }, cost);
+                add(whole_name(things), cost);
+                name_end = if is_spelled && !spans_pause { end } else { name_end };
+            }
+            if let Some(gloss) = vocabulary.gloss(said) {
+                let whole = inventory.called_by_gloss(gloss).filter(|_| spelled.is_empty());
+                whole.into_iter().for_each(|things| add(whole_name(things), BY_SOUND + 1));
+                let things = inventory.glossed(gloss);
+                (!things.is_empty()).then(|| add(Piece::PartOfName(things), PART + 1));
             }
             if may_sound && number.is_none() {
                 if spelled.is_empty()
@@ -161,9 +127,9 @@ impl<'a> Situation<'a> {
                     })
                 {
                     inventory
-                        .holding(&sound)
+                        .holding(said, &sound)
                         .into_iter()
-                        .for_each(|things| add(Piece::Name { things, is_whole: false }, PART));
+                        .for_each(|things| add(Piece::PartOfName(things), PART));
                     inventory
                         .spot_holding(&sound)
                         .filter(|_| spot.is_none())
@@ -174,6 +140,26 @@ impl<'a> Situation<'a> {
                 inventory.attribute(&sound).into_iter().for_each(|key| add(Piece::Attribute(key), PART));
             }
         }
+        // The first word of "floor lamp" or 台灯 is not passed over.
+        edges.retain(|edge| {
+            edge.end >= name_end || !matches!(edge.piece, Piece::Word(it) if it.flags.has(Flag::Filler))
+        });
         edges
     }
+}
+
+/// What makes `meaning` less likely than its phrase's other `meanings`.
+fn reluctance(meaning: &Meaning, meanings: &[Meaning]) -> u32 {
+    let yields_to = |other: &Meaning| {
+        // In "who is home", home is a state before it is a reach.
+        (meaning.get(Class::Scope).is_some() && other.get(Class::Verb).is_some())
+            // "What is it set to?" asks for the target, if it has one.
+            || (meaning.values.is_empty() && other.flags.has(Flag::Link) && other.get(Class::Prop).is_some())
+            // "Have the robot clean" orders, if it can.
+            || (meaning.get(Class::Ask).is_some() && other.flags.has(Flag::Sends))
+            // 家里还有门没锁吗 is one clause.
+            || (meaning.flags.has(Flag::And) && other.flags.has(Flag::Link))
+    };
+    let hesitates = meaning.flags.has(Flag::Fix) && meaning.flags.has(Flag::Filler);
+    HESITATION * u32::from(hesitates) + u32::from(meanings.iter().any(yields_to))
 }

@@ -1,11 +1,13 @@
 //! A misheard English word, put right from the words that the home's names have. Chinese is matched by sound anyway.
 
-use super::LONGEST_PHRASE;
+use super::{Flag, LONGEST_PHRASE};
 use crate::commands::{Situation, numbers, words::Word};
 
 const SHORTEST: usize = 3;
 /// Of the letters, between two words that sound alike.
 const LEAST_LIKENESS: f64 = 0.35;
+const LEAST_JOINED_LIKENESS: f64 = 0.55;
+const MOST_PIECES: usize = 3;
 /// From this length, one wrong letter leaves a word recognisable.
 const LONG: usize = 6;
 
@@ -21,25 +23,41 @@ impl Situation<'_> {
                     .any(|end| !vocabulary.spelled(&words[start..end]).is_empty())
             })
         };
+        let is_unknown = |at: usize| {
+            is_plain(&words[at])
+                && !known.contains_key(&words[at].text)
+                && numbers::parse(&words[at..=at]).is_none()
+                && !is_in_phrase(at)
+        };
+        if let Some(joined) =
+            (0..words.len()).filter(|at| is_unknown(*at)).find_map(|at| self.joined(words, at))
+        {
+            return self.respelled(&joined).or(Some(joined));
+        }
         let mut respelled = words.to_vec();
-        for (at, word) in words.iter().enumerate() {
-            let is_plain =
-                word.text.len() >= SHORTEST && word.text.bytes().all(|byte| byte.is_ascii_lowercase());
-            if !is_plain
-                || known.contains_key(&word.text)
-                || numbers::parse(&words[at..=at]).is_some()
-                || is_in_phrase(at)
-            {
-                continue;
-            }
+        for (at, word) in
+            words.iter().enumerate().filter(|(at, it)| it.text.len() >= SHORTEST && is_unknown(*at))
+        {
             let sound = skeleton(&word.text);
+            let is_beside_name =
+                [at.wrapping_sub(1), at + 1].iter().filter_map(|at| words.get(*at)).any(|it| {
+                    known.contains_key(&it.text) && !vocabulary.is(Flag::Det, std::slice::from_ref(it))
+                });
             let is_like = |(other, other_sound): &(&String, &String)| {
                 let is_near = || {
                     other.len().abs_diff(word.text.len()) < 2
                         && strsim::damerau_levenshtein(other, &word.text) == 1
                 };
                 match **other_sound == sound {
-                    true => strsim::normalized_levenshtein(other, &word.text) >= LEAST_LIKENESS,
+                    true => {
+                        strsim::normalized_levenshtein(other, &word.text) >= LEAST_LIKENESS
+                            || spoken(other) == spoken(&word.text)
+                    }
+                    // Beside another word of a name, less has to agree: "coffee baker".
+                    false if is_beside_name && word.text.len() >= LONG - 1 => {
+                        strsim::damerau_levenshtein(other, &word.text)
+                            <= 1 + usize::from(word.text.len() > LONG)
+                    }
                     false => {
                         other.len().max(word.text.len()) >= LONG
                             && other_sound.get(..1) == sound.get(..1)
@@ -51,7 +69,7 @@ impl Situation<'_> {
                 known
                     .iter()
                     .filter(is_like)
-                    .map(|(other, _)| (strsim::levenshtein(other, &word.text), other)),
+                    .map(|(other, its)| ((*its != sound, strsim::levenshtein(other, &word.text)), other)),
             );
             alike.sort();
             if let [(best, text), rest @ ..] = &alike[..]
@@ -64,12 +82,40 @@ impl Situation<'_> {
         }
         (respelled != words).then_some(respelled)
     }
+
+    /// With the run of words around `at` that is one name's word in pieces put together: "humid a fire".
+    fn joined(&self, words: &[Word], at: usize) -> Option<Vec<Word>> {
+        let runs = (2..=MOST_PIECES)
+            .flat_map(|length| (at.saturating_sub(length - 1)..=at).map(move |start| start..start + length));
+        runs.into_iter().find_map(|run| {
+            let (first, rest) = words.get(run.clone()).filter(|it| it.iter().all(is_plain))?.split_first()?;
+            // The h of "make her" is not heard.
+            let rest = rest.iter().map(|word| word.text.strip_prefix('h').unwrap_or(&word.text));
+            let text: String = [first.text.as_str()].into_iter().chain(rest).collect();
+            let sound = skeleton(&text);
+            let is_it = |(other, other_sound): &(&String, &String)| {
+                other.len() > SHORTEST + 1
+                    && **other_sound == sound
+                    && words[run.clone()].iter().all(|word| word.text != **other)
+                    && strsim::normalized_levenshtein(other, &text) >= LEAST_JOINED_LIKENESS
+            };
+            let whole =
+                self.lexicon.inventory.spellings.iter().filter(is_it).map(|(other, _)| other).min()?;
+            let word = Word { text: whole.clone(), sound: whole.clone(), ..first.clone() };
+            Some([&words[..run.start], &[word], &words[run.end..]].concat())
+        })
+    }
 }
 
-/// The consonants as they are spoken, with one mark for each run of vowels but a silent last one.
-pub fn skeleton(word: &str) -> String {
-    const SPELLINGS: [(&str, &str); 17] = [
+fn is_plain(word: &Word) -> bool {
+    word.text.bytes().all(|byte| byte.is_ascii_lowercase()) && !word.is_future()
+}
+
+/// With one spelling for each consonant, and no silent last vowel.
+fn spoken(word: &str) -> String {
+    const SPELLINGS: [(&str, &str); 18] = [
         ("ght", "t"),
+        ("igh", "i"),
         ("ph", "f"),
         ("tch", "j"),
         ("ch", "j"),
@@ -88,9 +134,14 @@ pub fn skeleton(word: &str) -> String {
         ("y", "i"),
     ];
     let spoken = SPELLINGS.iter().fold(word.to_owned(), |word, (from, to)| word.replace(from, to));
-    let spoken = spoken.strip_suffix('e').filter(|stem| stem.len() > 2).unwrap_or(&spoken);
-    let mut letters =
-        Vec::from_iter(spoken.chars().map(|letter| if "aeiou".contains(letter) { 'a' } else { letter }));
+    spoken.strip_suffix('e').filter(|stem| stem.len() > 2).unwrap_or(&spoken).to_owned()
+}
+
+/// The consonants as they are spoken, with one mark for each run of vowels.
+pub fn skeleton(word: &str) -> String {
+    let mut letters = Vec::from_iter(
+        spoken(word).chars().map(|letter| if "aeiou".contains(letter) { 'a' } else { letter }),
+    );
     letters.dedup();
     letters.into_iter().collect()
 }

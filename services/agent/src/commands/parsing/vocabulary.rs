@@ -32,6 +32,8 @@ pub enum Class {
     Kind,
     Room,
     Scope,
+    /// What a word in a device's name means, in any language.
+    Name,
 }
 
 /// A tag that has none. docs/sentences.md gives their meanings.
@@ -75,10 +77,19 @@ pub enum Flag {
     Dated,
     Query,
     Foreign,
-    Side,
+    Single,
+    Plain,
+    Excess,
+    Forth,
     /// In no file: the clause has its verb from another.
     #[serde(skip)]
     Borrowed,
+    /// In no file: neither a word nor a pause parts the clause from the one before.
+    #[serde(skip)]
+    RunOn,
+    /// In no file: it runs on, and begins with a noun.
+    #[serde(skip)]
+    Abutting,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -143,6 +154,7 @@ pub type Kinds = u128;
 pub struct Vocabulary {
     by_spelling: HashMap<String, Vec<Meaning>>,
     by_sound: HashMap<String, Vec<Meaning>>,
+    glosses: HashMap<String, String>,
     /// Each with its domains, and for each of those its device classes.
     pub kinds: Vec<(String, Vec<String>)>,
     /// The English words for kinds and rooms, which a misheard word may be.
@@ -166,6 +178,10 @@ impl Vocabulary {
                     words.len() <= LONGEST_PHRASE,
                     "a phrase for `{tags}` has over {LONGEST_PHRASE} words"
                 );
+                if let Some(gloss) = meaning.get(Class::Name) {
+                    self.glosses.insert(gloss_key(&words), gloss.clone());
+                    continue;
+                }
                 self.by_spelling.entry(words::written(&words)).or_default().push(meaning.clone());
                 if words.len() > 1 && words.iter().all(Word::is_han) {
                     self.by_sound.entry(words::sound(&words)).or_default().push(meaning.clone());
@@ -186,6 +202,22 @@ impl Vocabulary {
         self.by_sound.get(sound).map_or(&[], Vec::as_slice)
     }
 
+    /// The same for "ceiling" and 吸顶, and for "washer" and "washing machine".
+    pub fn gloss(&self, words: &[Word]) -> Option<&String> {
+        self.glosses.get(&gloss_key(words))
+    }
+
+    /// Whether one of the phrase's meanings has the tag.
+    pub fn is(&self, flag: Flag, words: &[Word]) -> bool {
+        self.spelled(words).iter().any(|meaning| meaning.flags.has(flag))
+    }
+
+    /// Whether any phrase within `words` has one of the tags.
+    pub fn holds(&self, flags: &[Flag], words: &[Word]) -> bool {
+        let mut phrases = (1..=LONGEST_PHRASE).flat_map(|length| words.windows(length));
+        phrases.any(|phrase| self.spelled(phrase).iter().any(|meaning| meaning.flags.has_any(flags)))
+    }
+
     /// The value of that class for which `words` stand, if they stand for nothing more.
     pub fn value(&self, class: Class, words: &[Word]) -> Option<&String> {
         let plain = |meaning: &&Meaning| meaning.values.len() == 1 || class == Class::Mode;
@@ -194,5 +226,13 @@ impl Vocabulary {
 
     pub fn kind(&self, name: &str) -> Kinds {
         self.kinds.iter().rposition(|(known, _)| known == name).map_or(0, |position| 1 << position)
+    }
+}
+
+/// One character sounds like too many others.
+fn gloss_key(words: &[Word]) -> String {
+    match words {
+        [only] if only.is_han() => only.text.clone(),
+        _ => words::sound(words),
     }
 }

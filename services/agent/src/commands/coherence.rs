@@ -1,0 +1,65 @@
+//! Whether a reading of a sentence holds together, within itself and with the state of the home.
+
+use super::{
+    Situation,
+    inventory::ThingId,
+    parsing::{Class, Clause, Flag},
+    questions::is_in_state,
+    targets::Targets,
+    words::Word,
+};
+
+type Part<'a> = (Clause<'a>, Targets);
+
+impl<'a> Situation<'a> {
+    /// Takes out of a group what another clause says to leave. `None` for a reading that nobody can have meant.
+    pub(super) fn make_coherent(&self, parts: &mut [Part<'a>], words: &[Word]) -> Option<()> {
+        for (at, part) in parts.iter().enumerate().skip(1) {
+            // It would take back the request before, and not the clause before.
+            let undoes = part.0.is(Class::Verb, "undo");
+            (!undoes && !parts[..at].iter().any(|earlier| contradict(earlier, part))).then_some(())?;
+        }
+        parts.iter().all(|part| !self.is_report(part)).then_some(())?;
+        let negated = parts.iter().map(|(clause, _)| clause).filter(|it| it.has(Flag::Not));
+        for negation in Vec::from_iter(negated.filter(|it| !it.mention.is_empty()).cloned()) {
+            let mut spared = self.pool(&negation.mention, false);
+            self.prefer_as_said(&mut spared, &negation.mention, words);
+            self.add_twins(&mut spared);
+            for (clause, targets) in parts.iter_mut().filter(|(clause, _)| spares_from(&negation, clause)) {
+                match targets {
+                    Targets::These(ids) if ids.iter().any(|id| spared.binary_search(id).is_err()) => {
+                        ids.retain(|id| spared.binary_search(id).is_err())
+                    }
+                    Targets::These(_) if clause.has(Flag::All) && !negation.has(Flag::Order) => return None,
+                    _ => {}
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Whether it may be telling what is so: an order in the same words would have something to change.
+    fn is_report(&self, (clause, targets): &Part<'_>) -> bool {
+        let is_untrue = |id: &ThingId| {
+            clause.get(Class::Verb).is_some_and(|verb| is_in_state(self.entity(*id), verb) == Some(false))
+        };
+        clause.may_be_report()
+            && !matches!(targets, Targets::These(ids) | Targets::OneOf(ids) if ids.iter().any(is_untrue))
+    }
+}
+
+/// Two levels for the same device.
+fn contradict((one, its): &Part<'_>, (other, theirs): &Part<'_>) -> bool {
+    let agree = |class| one.get(class).zip(other.get(class)).is_none_or(|(a, b)| a == b);
+    matches!((its, theirs), (Targets::These(a), Targets::These(b)) if a == b && !a.is_empty())
+        && one.number.is_some()
+        && other.number.is_some()
+        && one.get(Class::Prop) == other.get(Class::Prop)
+        && agree(Class::Unit)
+}
+
+/// "Leave the lamp on" spares it whatever is done, and "don't dim the lamp" only from being dimmed.
+fn spares_from(negation: &Clause<'_>, clause: &Clause<'_>) -> bool {
+    let is_same = [Class::Verb, Class::Dir].into_iter().all(|class| negation.get(class) == clause.get(class));
+    !clause.is_question() && (!negation.has(Flag::Order) || is_same)
+}

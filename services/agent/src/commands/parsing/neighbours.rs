@@ -1,0 +1,149 @@
+//! What the words beside a phrase say that it cannot mean.
+
+use std::ops::Range;
+
+use super::{Class, Flag, LONGEST_PHRASE, Vocabulary, vocabulary::Meaning};
+use crate::commands::words::Word;
+
+/// A phrase in its sentence.
+pub struct Phrase<'a> {
+    vocabulary: &'a Vocabulary,
+    before: &'a [Word],
+    said: &'a [Word],
+    after: &'a [Word],
+    meanings: &'a [Meaning],
+}
+
+fn has(meanings: &[Meaning], flag: Flag) -> bool {
+    meanings.iter().any(|it| it.flags.has(flag))
+}
+
+fn is_a(meanings: &[Meaning], class: Class) -> bool {
+    meanings.iter().any(|it| it.get(class).is_some())
+}
+
+/// Whether it can be a word of grammar with that tag and nothing more.
+fn is_only(meanings: &[Meaning], flag: Flag) -> bool {
+    meanings.iter().any(|it| it.flags.has(flag) && it.values.is_empty())
+}
+
+impl<'a> Phrase<'a> {
+    pub fn new(
+        vocabulary: &'a Vocabulary,
+        words: &'a [Word],
+        span: Range<usize>,
+        meanings: &'a [Meaning],
+    ) -> Self {
+        Self {
+            vocabulary,
+            before: &words[..span.start],
+            after: &words[span.end..],
+            said: &words[span],
+            meanings,
+        }
+    }
+
+    /// Whether its place leaves it this one of its meanings.
+    pub fn can_mean(&self, meaning: &Meaning) -> bool {
+        // 是几 is no misheard 实际.
+        let hides_grammar = meaning.values.is_empty()
+            && self.vocabulary.spelled(self.said).is_empty()
+            && self.vocabulary.holds(&[Flag::Link, Flag::Not, Flag::Query], self.said);
+        let is_future = matches!(self.said, [only] if only.is_future());
+        !hides_grammar && !is_future && self.fits_next(meaning).unwrap_or_else(|| self.fits_previous(meaning))
+    }
+
+    /// The "one" of "the back one" is no number.
+    pub fn is_pronoun(&self) -> bool {
+        has(self.meanings, Flag::One) && has(self.previous(2), Flag::Det) && !is_a(self.next(), Class::Unit)
+    }
+
+    fn next(&self) -> &'a [Meaning] {
+        self.after.get(..1).map_or(&[], |word| self.vocabulary.spelled(word))
+    }
+
+    fn previous(&self, back: usize) -> &'a [Meaning] {
+        self.before.len().checked_sub(back).map_or(&[], |at| self.vocabulary.spelled(&self.before[at..=at]))
+    }
+
+    /// `None` if the next word does not settle it.
+    fn fits_next(&self, meaning: &Meaning) -> Option<bool> {
+        let (is, next) = (|flag| meaning.flags.has(flag), self.next());
+        let precedes_pause = self.after.first().is_some_and(|word| word.follows_pause);
+        let precedes_article =
+            (is_only(next, Flag::Det) || is_only(next, Flag::All)) && !self.after[0].is_han();
+        Some(match () {
+            // "A degree".
+            () if is(Flag::Det) && meaning.get(Class::Number).is_some() => is_a(next, Class::Unit),
+            // "Right, close it", but "right curtain".
+            () if is(Flag::First) && is(Flag::Filler) => self.before.is_empty() && !is_a(next, Class::Kind),
+            // 不是，台灯.
+            () if is(Flag::Except) && precedes_pause => !has(self.meanings, Flag::Fix),
+            // "Uh" before an order only hesitates.
+            () if is(Flag::Fix) && is(Flag::Filler) => {
+                let orders = |it: &Meaning| {
+                    it.flags.has_any(&[Flag::Order, Flag::Please]) && !it.flags.has(Flag::First)
+                };
+                !self.before.is_empty() && !next.iter().any(orders)
+            }
+            // 不 corrects only before a pause, and otherwise negates.
+            () if is(Flag::Fix) => {
+                self.said.len() > 1
+                    || !has(self.meanings, Flag::Not)
+                    || precedes_pause
+                    || self.after.is_empty()
+            }
+            // The lock of "lock the door" is no noun.
+            () if meaning.get(Class::Kind).is_some()
+                && !is(Flag::Order)
+                && has(self.meanings, Flag::Order)
+                && precedes_article
+                && !precedes_pause
+                && !has(self.previous(1), Flag::Det) =>
+            {
+                false
+            }
+            () => return None,
+        })
+    }
+
+    fn fits_previous(&self, meaning: &Meaning) -> bool {
+        let (is, previous) = (|flag| meaning.flags.has(flag), self.previous(1));
+        let follows = |flag| is_only(previous, flag);
+        let may_be =
+            |class| self.meanings.iter().any(|it| it.get(class).is_some() && !it.flags.has(Flag::Link));
+        let opens_with_kind = || is_a(self.vocabulary.spelled(&self.said[..1]), Class::Kind);
+        let lights = meaning.get(Class::Kind).or(meaning.get(Class::Implies)).is_some_and(|it| it == "light");
+        match () {
+            // "Is it too cold" asks.
+            () if self.before.is_empty() || self.said[0].follows_pause => {
+                !(is(Flag::Link) && meaning.values.is_empty() && is_a(self.meanings, Class::Ask))
+            }
+            // "Bring the ceiling light up" is not "light up".
+            () if is(Flag::Order) && lights && opens_with_kind() => {
+                let lead = &self.before[self.before.len().saturating_sub(2)..];
+                self.vocabulary.holds(&[Flag::Please, Flag::And, Flag::Fix, Flag::Filler], lead)
+            }
+            // "The ceiling light blue" is blue, and "the lamp light blue" is not.
+            () if meaning.get(Class::Colour).is_some() && opens_with_kind() => {
+                follows(Flag::To) || follows(Flag::Link) || is_a(previous, Class::Kind)
+            }
+            // "Turn on the lamp".
+            () if is(Flag::Prep) => !(follows(Flag::Order) && may_be(Class::Verb)),
+            // "The light", and "to cool".
+            () if is(Flag::Order) => {
+                !(follows(Flag::Det) && may_be(Class::Kind) || follows(Flag::To) && may_be(Class::Mode))
+            }
+            () => true,
+        }
+    }
+}
+
+/// The fewest words that a phrase at the start of `words` can have: one that shows a remark is not taken apart.
+pub fn shortest_phrase(vocabulary: &Vocabulary, words: &[Word]) -> usize {
+    let is_whole = |length: &usize| {
+        let phrase = &words[..*length];
+        vocabulary.is(Flag::Foreign, phrase) && !phrase[1..].iter().any(|it| it.follows_pause)
+    };
+    (2..=LONGEST_PHRASE.min(words.len())).rfind(is_whole).unwrap_or(1)
+}
