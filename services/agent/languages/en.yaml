@@ -212,7 +212,7 @@ lists:
     reason: [because, cause, so i can, so we can, so that]
     condition: [if, when, whenever, unless, until, after, before, once, later, soon, tomorrow, tonight, said, say, told, tell, asked, thought, heard, read, wonder, whether, i need, i want, id like, and, then,
                 while, as soon as, in case, every, at, sunset, sunrise, minute, hour, time, bit, moment, next, says, shouted, yelled, asking, saying, goes, kidding, joking,
-                why, how, what, who, where, never, ago, yesterday]
+                mom, mum, mommy, mummy, dad, daddy, honey, darling, grandma, grandpa, why, how, what, who, where, never, ago, yesterday]
     # No timer's name holds one of these.
     label: [dont, not, never, "no", all, every, both, any, the, my, our, a, an, this, that, it, i, you, is, are, timer, timers, for, to,
             from, by, of, "on", "off", in, at, then, named, called, how, what, whats, why, check, first, second, last, next, other, please,

@@ -2,13 +2,14 @@
 words:
   filler: >-
     now, right now, right away, immediately, just, also, currently, still, really, actually, quickly, for me, for us, thanks, thank you, um, uh, er, oh, ok,
-    okay, hey, hi, well, so, alright, all right, steward, back, the whole way, as well, if you can, if you could, if possible, if you dont mind, when you can,
-    when you get a chance, mate, buddy, straight away, real quick, for a moment, for a second, for a sec, for now, current, level, setting, area, room, floor,
+    okay, hey, hi, well, so, alright, all right, steward, the whole way, as well, if you can, if you could, if possible, if you dont mind, when you can,
+    when you get a chance, mate, buddy, straight away, real quick, for a moment, for a second, for a sec, for now, current, level, setting, area, room,
     like, hmm, cheers, maybe, about, around, entire, whole, smart, value, device, over, again, brr, ugh, phew, wow, anymore, machine, appliance, unit,
     of the way, if you would, if you wouldnt mind, when youre ready, for a change, for the night, yo, yeah, yes, though, pretty please, good morning,
     good evening, thats enough, thatd be lovely, that would be lovely, thatd be great, that would be great, thanks a lot, thank you very much, love, dear,
     man, dude, quick, a quick, when you get a sec, when you get a second, when you get a moment, when you have a moment, sorry to bother you, excuse me,
     right then, asap, at once, ta, a sec, a moment, for the kids, sorry to bother you but
+  filler adverb: back, floor
   filler first: right
   please: >-
     please, kindly, pls, can you, could you, would you, will you, can u, could we, can we, shall we, lets, let us, would you mind, do you mind,
@@ -29,7 +30,7 @@ words:
     choose, transition, play, start, begin, do, stick, whack, chuck, bung, shift, tweak, swap, dial, ease, notch, give, let
   order implies=media: watch
   order doing: turning, switching, setting, putting, changing, making
-  det: the, my, our, a, an, some, this, that, these, those, his, her, your, their
+  det: the, my, our, a, an, some, this, that, these, those, his, her, their
   det single: one of, just one of, either of
   prep: in, on, of, at, for, inside, from, with, by, throughout, across, using, around, thats in, that is in, that are in, which is in, which are in
   to: to, up to, down to, into, as
@@ -47,9 +48,8 @@ words:
   and about: what about, how about, and what about, and how about
   too: too, as well, also, same for, the same for, same in, the same in, same with, do the same for, do the same in, do the same with, do the same to, same thing in, same thing for
   fix: >-
-    no, nope, wait, no wait, wait no, sorry, oops, i mean, i meant, no i mean, no i meant, actually, rather, or rather, make that, scratch that,
-    correction, not that one, wrong one, not that, thats the wrong one, hang on, hold on,
-    on second thought, on second thoughts, i changed my mind
+    no, nope, wait, no wait, wait no, sorry, oops, i mean, i meant, no i mean, no i meant, actually, rather, or rather, make that, scratch that, correction,
+    not that one, wrong one, not that, thats the wrong one, hang on, hold on, on second thought, on second thoughts, i changed my mind, nah
   fix filler: uh, um, er, erm
   instead: instead
   except: >-
@@ -299,9 +299,10 @@ words:
   ask=what prop=playing kind=tv broad: whats on the tv, whats on tv, whats on the telly, what is on the tv, whats on the television
   ask=what kind=weather broad: weather, the weather
 
-  kind=light broad: light, lighting
-  kind=light broad plural: lights
-  kind=light: lamp, bulb, light bulb, led, spotlight, chandelier, light switch
+  kind=light broad: light, lighting, lite
+  kind=light broad plural: lights, lites
+  kind=light: lamp, bulb, light bulb, led, light switch
+  kind=light exact: spotlight, chandelier
   kind=light plural: lamps, bulbs, leds, spotlights
   kind=indicator: indicator, indicator light, status light, status led, indicator led
   kind=fan broad: fan
@@ -363,6 +364,7 @@ words:
   room=bedroom: bedroom
   room=master: master bedroom, main bedroom, primary bedroom
   room=guest: guest room, guest bedroom, spare room
+  room=second: second bedroom
   room=kids: kids room, childrens room, nursery
   room=dining: dining room
   room=bathroom: bathroom, toilet, restroom, washroom
@@ -383,7 +385,7 @@ words:
   room=floor2: second floor, 2nd floor
   room=floor3: third floor, 3rd floor
 
-  # Words in devices' names. Those with one tag stand for each other, in any language.
+  # Words in devices' names. Those with one tag stand for each other in any language, and `pet/cat` rules out `pet/dog`.
   name=left: left
   name=right: right
   name=east: east
@@ -397,6 +399,9 @@ words:
   name=pendant: pendant, hanging
   name=floor: floor, standing, standard
   name=strip: strip, lightstrip
+  name=sheer: sheer, voile, net curtain
+  name=chandelier: chandelier
+  name=spot: spotlight, spot light
   name=mirror: mirror
   name=thermostat: thermostat, stat, heating, heat
   name=aircon: air conditioner, air conditioning, aircon, air con, ac
@@ -409,6 +414,8 @@ words:
   name=dryer: dryer, drier, tumble dryer
   name=dishwasher: dishwasher
   name=purifier: purifier, air purifier, air cleaner
+  name=air/wet: humidifier
+  name=air/dry: dehumidifier
   name=sprinkler: sprinkler, irrigation
   name=watering: water the plants, water plants, water the flowers
   name=garden: garden, yard
@@ -423,6 +430,9 @@ words:
   name=printer: printer
   name=projector: projector
   name=aquarium: aquarium, fish tank
+  name=pet/cat: cat, cat food, cat feeder
+  name=pet/dog: dog, dog food
+  name=pet/fish: fish
 
   # Known, so that they are not taken for a misheard name, and of no use in a command.
   foreign: >-

@@ -2,11 +2,11 @@
 # A phrase of two or more characters is also found by its sound.
 words:
   filler: >-
-    里, 里面, 里边, 上, 内, 一下, 一下子, 下, 啊, 呀, 哈, 哦, 嘛, 啦, 咯, 嗯, 呃, 那个, 这个, 现在, 当前, 目前, 马上, 立刻, 立即, 赶紧, 赶快, 快, 快点,
-    先, 就, 谢谢, 请问, 管家, 你, 去, 来, 起来, 掉, 好, 在, 给, 楼, 层, 房间, 区域, 那, 那里, 那边, 顺便, 直接, 我的, 我们的, 我家, 咱们, 智能, 左右, 用, 个,
-    盏, 台, 把它, 工作, 儿, 两边, 这会儿, 此刻, 眼下, 这, 条, 扇, 干活, 就行, 就好, 就可以, 即可, 哎呀, 赶紧的, 辛苦了, 喽, 喔, 噢, 诶, 欸, 嘞, 哇, 您, 咱,
-    里头, 那个啥, 那啥, 不好意思, 乖, 行了, 得了, 给它, 一遍, 严, 严实, 紧, 来着, 对了, 顺手, 早上好, 晚上好, 还不够, 定时, 不看了, 不听了, 不吹了, 给孩子,
-    实际, 就够了, 地方
+    里, 里面, 里边, 上, 内, 一下, 一下子, 下, 啊, 呀, 哈, 哦, 嘛, 啦, 咯, 嗯, 呃, 那个, 这个, 现在, 当前, 目前, 马上, 立刻, 立即, 赶紧, 赶快, 快, 快点, 先,
+    就, 谢谢, 请问, 管家, 你, 去, 来, 起来, 掉, 好, 在, 给, 楼, 层, 房间, 区域, 那, 那里, 那边, 顺便, 直接, 我的, 我们的, 我家, 咱们, 智能, 左右, 用, 个, 盏,
+    把它, 工作, 儿, 两边, 这会儿, 此刻, 眼下, 这, 条, 扇, 干活, 就行, 就好, 就可以, 即可, 哎呀, 赶紧的, 辛苦了, 喽, 喔, 噢, 诶, 欸, 嘞, 哇, 您, 咱, 里头,
+    那个啥, 那啥, 不好意思, 乖, 行了, 得了, 给它, 一遍, 严, 严实, 紧, 来着, 对了, 顺手, 早上好, 晚上好, 还不够, 定时, 不看了, 不听了, 不吹了, 给孩子, 实际,
+    就够了, 地方, 系统
   filler one: 的
   filler first: 好了
   please: >-
@@ -14,7 +14,8 @@ words:
     能不能, 能否, 可以, 可不可以, 记得, 别忘了, 不要忘了, 该, 帮个忙, 帮帮忙, 拜托, 受累, 好伐, 求求你, 方便的话, 辛苦你, 我希望, 麻烦您, 好吧, 成吗, 可好
   # Recognisers often write 百 for a 把 that opens a sentence.
   order please first: 百
-  order please: 把, 将, 让, 叫
+  order please: 把, 将
+  order please sends: 让, 叫
   order: 调, 调节, 调整, 设置, 设定, 设, 改, 换, 变, 弄, 切, 切换, 拉, 开始, 转, 回到, 播放, 放, 进入, 往, 整, 选, 选择, 压, 打, 留
   order implies=media: 看
   to: 到, 为, 成, 至
@@ -34,7 +35,7 @@ words:
   fix filler: 呃, 嗯
   fix first: 是, 还是
   except: 除了, 除, 不包括, 除开, 不是
-  except keep: 只留, 留着, 但是, 保留, 就留
+  except keep: 只留, 留着, 但是, 保留, 就留, 不过
   besides: 以外, 之外, 外, 除外, 留着, 保留, 不算, 别关, 不要关, 不用关, 别动
   all: 所有, 全部, 全, 都, 全都, 每个, 通通, 统统, 两个都, 都要, 全要, 其他, 其它, 其余, 别的, 剩下的, 两台都, 两盏都, 两边都, 两台, 两盏, 两扇
   det single: 其中一个, 其中一边, 其中一盏, 其中一台, 其中一扇, 一边, 一侧, 一扇, 一盏, 一台
@@ -102,7 +103,7 @@ words:
   prop=speed: 风速, 速度, 风量, 风力, 风, 档位, 转速
   prop=position: 位置, 开度, 开合度
   prop=humidity: 湿度, 目标湿度, 设定湿度
-  prop=mode: 模式, 信号源, 输入源, 灯效
+  prop=mode: 模式, 信号源, 输入源, 灯效, 档
   prop=battery: 电量, 电, 电池
   prop=power: 功率
   prop=energy: 用电量, 耗电量
@@ -235,7 +236,8 @@ words:
 
   # Mandarin does not mark the plural, so these mean all of a place's.
   kind=light broad mass: 灯, 灯光, 电灯, 照明, 等
-  kind=light mass: 灯泡, 灯带, 灯条
+  kind=light mass: 灯泡
+  kind=light mass exact: 灯带, 灯条
   kind=indicator: 指示灯, 状态灯
   kind=fan broad mass: 风扇, 电扇, 电风扇
   kind=switch mass: 开关, 插座, 插头, 排插
@@ -249,7 +251,9 @@ words:
   kind=door broad room=entry: 大门, 前门, 入户门, 家门
   kind=garage broad: 车库门
   kind=gate broad: 院门, 院子门
-  kind=curtain broad mass: 窗帘, 帘子, 布帘
+  kind=curtain broad mass: 窗帘, 帘子
+  kind=curtain mass: 布帘
+  kind=curtain mass exact: 纱帘
   kind=blind mass: 百叶窗, 卷帘, 百叶帘, 遮阳帘
   kind=awning broad: 遮阳棚, 雨棚
   kind=window broad mass: 窗户, 窗, 窗子
@@ -274,7 +278,8 @@ words:
   room=kitchen: 厨房
   room=bedroom: 卧室, 睡房, 卧房
   room=master: 主卧, 主卧室, 主人房
-  room=guest: 客房, 客卧, 次卧
+  room=guest: 客房, 客卧
+  room=second: 次卧
   room=kids: 儿童房, 婴儿房, 小孩房
   room=dining: 餐厅, 饭厅
   room=bathroom: 卫生间, 浴室, 洗手间, 厕所
@@ -308,6 +313,9 @@ words:
   name=pendant: 吊
   name=floor: 落地
   name=strip: 灯带, 灯条
+  name=sheer: 纱帘
+  name=chandelier: 吊灯, 水晶灯
+  name=spot: 射灯
   name=mirror: 镜前, 镜子
   name=thermostat: 温控器, 恒温器, 暖气, 地暖
   name=aircon: 空调, 冷气
@@ -320,6 +328,8 @@ words:
   name=dryer: 烘干机, 干衣机
   name=dishwasher: 洗碗机
   name=purifier: 净化器, 空气净化器
+  name=air/wet: 加湿器
+  name=air/dry: 除湿机, 除湿器
   name=sprinkler: 喷头, 洒水器, 喷灌, 喷水器, 洒水
   name=watering: 浇花, 浇浇花, 给花浇水, 给花浇浇水, 浇水
   name=garden: 花园, 院子
@@ -334,6 +344,10 @@ words:
   name=printer: 打印机
   name=projector: 投影仪, 投影
   name=aquarium: 鱼缸
+  name=pet/cat: 猫, 猫咪, 猫粮
+  name=pet/dog: 狗, 狗狗, 狗粮
+  name=pet/fish: 鱼, 鱼食
 
   foreign: >-
-    刚才, 刚刚, 昨天, 明天, 今晚, 晚上, 早上, 如果, 要是, 为什么, 是谁, 忘了, 总是, 经常, 应该, 坏了, 自己, 一会, 等会, 待会, 谢谢你帮, 谢谢你给, 谢谢你把
+    刚才, 刚刚, 昨天, 明天, 今晚, 晚上, 早上, 如果, 要是, 为什么, 是谁, 忘了, 总是, 经常, 应该, 坏了, 自己, 一会, 等会, 待会, 谢谢你帮, 谢谢你给, 谢谢你把,
+    不是让你, 不是叫你, 没让你, 没叫你, 小时, 钟头

@@ -20,17 +20,20 @@ impl<'a> Situation<'a> {
             (!undoes && !parts[..at].iter().any(|earlier| contradict(earlier, part))).then_some(())?;
         }
         parts.iter().all(|part| !self.is_report(part)).then_some(())?;
-        let negated = parts.iter().map(|(clause, _)| clause).filter(|it| it.has(Flag::Not));
-        for negation in Vec::from_iter(negated.filter(|it| !it.mention.is_empty()).cloned()) {
+        let clauses = parts.iter().map(|(clause, _)| clause.clone()).enumerate();
+        for (after, negation) in
+            Vec::from_iter(clauses.filter(|(_, it)| it.has(Flag::Not) && !it.mention.is_empty()))
+        {
             let mut spared = self.pool(&negation.mention, false);
             self.prefer_as_said(&mut spared, &negation.mention, words);
             self.add_twins(&mut spared);
-            for (clause, targets) in parts.iter_mut().filter(|(clause, _)| spares_from(&negation, clause)) {
+            let is_left = |id: &ThingId| spared.binary_search(id).is_err();
+            for (at, (clause, targets)) in parts.iter_mut().enumerate() {
                 match targets {
-                    Targets::These(ids) if ids.iter().any(|id| spared.binary_search(id).is_err()) => {
-                        ids.retain(|id| spared.binary_search(id).is_err())
-                    }
-                    Targets::These(_) if clause.has(Flag::All) && !negation.has(Flag::Order) => return None,
+                    _ if !spares_from(&negation, clause) => {}
+                    Targets::These(ids) if ids.is_empty() || ids.iter().any(is_left) => ids.retain(is_left),
+                    // It takes back all that the clause asks.
+                    Targets::These(_) if at < after || clause.has(Flag::All) => clause.mark(Flag::Not),
                     _ => {}
                 }
             }

@@ -274,6 +274,17 @@ impl Inventory {
         self.by_gloss.get(gloss).map_or(&[], Vec::as_slice)
     }
 
+    /// For `pet/cat`, those of each other meaning that begins with `pet/`.
+    pub fn rivals_of(&self, gloss: &str) -> impl Iterator<Item = &[ThingId]> {
+        let family = |gloss: &'_ str| gloss.split_once('/').map(|(family, _)| family.to_owned());
+        let own = family(gloss);
+        let rivals = self
+            .by_gloss
+            .iter()
+            .filter(move |(other, _)| own.is_some() && *other != gloss && family(other) == own);
+        rivals.map(|(_, things)| &things[..])
+    }
+
     pub fn spot(&self, words: &[Word], sound: &str) -> Option<(&Spot, bool)> {
         let spelled = self.spots_by_spelling.get(&words::spelling(words));
         spelled.or_else(|| self.spots_by_sound.get(sound)).map(|spot| (spot, spelled.is_some()))

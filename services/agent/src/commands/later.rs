@@ -28,6 +28,8 @@ impl Situation<'_> {
         context: &Context<'_>,
     ) -> Option<Decision> {
         let command = [reading.words(Slot::Command)?, reading.words(Slot::Rest).unwrap_or_default()].concat();
+        // "…, dinner's in ten minutes."
+        command.last().filter(|word| !word.is_possessive())?;
         let understood = self.understand(&command, context).filter(Understood::is_order)?;
         let own_verbs = understood.parts.iter().filter(|(clause, _)| !clause.has(Flag::Borrowed)).count();
         // In "turn it on, and off in an hour", only the last is for later.

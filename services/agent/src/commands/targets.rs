@@ -144,6 +144,7 @@ impl<'a> Situation<'a> {
         let mut pool = self.pool(mention, clause.is_question() && clause.get(Class::Prop).is_some());
         pool.retain(|id| hints.among.as_ref().is_none_or(|among| among.contains(id)));
         pool.retain(|id| hints.kinds.is_none_or(|kinds| self.thing(*id).kinds & kinds != 0));
+        self.drop_other_sorts(&mut pool, mention, words);
         for exception in &clause.excepted {
             let mut excepted = self.pool(exception, false);
             self.prefer_as_said(&mut excepted, exception, words);
@@ -209,6 +210,19 @@ impl<'a> Situation<'a> {
         } else {
             Targets::OneOf(able)
         }
+    }
+
+    /// A word may say more than its kind: "the cat" is not fed by Feed the Dog, and not every light is a strip.
+    fn drop_other_sorts(&self, ids: &mut Vec<ThingId>, mention: &Mention<'_>, words: &[Word]) {
+        let (vocabulary, inventory) = (&self.grammar.vocabulary, &self.lexicon.inventory);
+        let Some(said) = mention.kind.as_ref().and_then(|(_, span)| words.get(span.clone())) else { return };
+        let Some(gloss) = vocabulary.gloss(said) else { return };
+        let is_exact = vocabulary.is(Flag::Exact, said);
+        let rivals = Vec::from_iter(inventory.rivals_of(gloss));
+        ids.retain(|id| {
+            let is_in = |things: &[ThingId]| things.binary_search(id).is_ok();
+            is_in(inventory.glossed(gloss)) || !(is_exact || rivals.iter().any(|things| is_in(things)))
+        });
     }
 
     fn are_lights(&self, ids: &[ThingId]) -> bool {

@@ -140,11 +140,10 @@ impl Situation<'_> {
                 || clause.is(Class::Verb, "feed"),
         )?;
         // "More light", and 台灯亮半小时.
+        let is_step = clause.has(Flag::Order) || clause.get(Class::Size).is_some();
         let wants_any = (entity.state.as_str(), direction, clause.number, level)
             == ("off", Some(true), None, None)
-            && (clause.has(Flag::Wish)
-                || clause.has(Flag::Want)
-                || (!clause.has(Flag::Order) && clause.get(Class::Size).is_none()))
+            && (clause.flags.has_any(&[Flag::Wish, Flag::Want, Flag::Sends]) || !is_step)
             && !clause.has(Flag::Wholly);
         let prop = match (domain, clause.get(Class::Prop)) {
             ("script", None) => return self.fill_field(clause, entity),

@@ -71,6 +71,10 @@ pub struct Clause<'a> {
     /// A preposition waits for its noun.
     pub is_pending: bool,
     is_after_number: bool,
+    /// A negation came after the verb and its target.
+    is_taken_back: bool,
+    /// The verb came after its noun, as in 灯关了, so the next name is another clause's.
+    is_verb_last: bool,
 }
 
 impl<'a> Mention<'a> {
@@ -221,6 +225,13 @@ impl<'a> Clause<'a> {
 
     /// `None` if the piece cannot belong to this clause.
     pub fn take(&mut self, piece: &Piece<'a>, said: Range<usize>) -> Option<()> {
+        // In 开射灯，不要开灯带, the 不要 opens a clause.
+        let is_bare = matches!(piece, Piece::Word(it) if it.values.is_empty());
+        (!self.is_taken_back || is_bare).then_some(())?;
+        self.is_taken_back |= matches!(piece, Piece::Word(it) if it.flags.has(Flag::Not))
+            && self.has(Flag::Order)
+            && self.get(Class::Verb).is_some()
+            && self.has_target();
         let was_after_number = std::mem::take(&mut self.is_after_number);
         match *piece {
             Piece::Word(meaning) => return self.take_word(meaning, said, was_after_number),
@@ -248,6 +259,11 @@ impl<'a> Clause<'a> {
                 let is_over = self.mention.is_empty() && !self.is_pending && !self.open_mention().is_empty();
                 self.is_excepting &= !is_over;
                 self.open_mention().take_place(spot)?
+            }
+            Piece::Name { is_errand: false, .. }
+                if self.is_verb_last && !self.is_excepting && !self.is_pending =>
+            {
+                return None;
             }
             Piece::Name { things, is_errand } => {
                 self.open_mention().take_name(Name { things, is_whole: true, is_errand, said })?
@@ -303,8 +319,6 @@ impl<'a> Clause<'a> {
         let may_precede_noun = meaning.values.is_empty() && flags.has_any(&[Det, All, Any, Filler]);
         if flags.has(Foreign)
             || (flags.has(First) && !self.is_blank())
-            // 灯都打开，灯带不要开 is two clauses.
-            || (flags.has(Not) && self.has(All) && self.has(Order) && self.get(Class::Verb).is_some())
             || (self.is_pending && !names_something && !may_precede_noun)
         {
             return None;
@@ -327,10 +341,11 @@ impl<'a> Clause<'a> {
             // "But leave the hall on."
             return Some(());
         }
+        self.is_verb_last |= is_verb && self.mention.is_named();
         self.is_excepting &= !is_verb && !flags.has_any(&[Order, All]);
         for (class, value) in &meaning.values {
             match class {
-                Class::Kind => self.take_kind(value, said.clone())?,
+                Class::Kind => self.take_kind(value, said.clone(), flags.has(Broad))?,
                 Class::Scope => agree(&mut self.open_mention().scope, value)?,
                 // The parser makes pieces of these.
                 Class::Room | Class::Number | Class::Name => {}
@@ -360,7 +375,7 @@ impl<'a> Clause<'a> {
         Some(())
     }
 
-    fn take_kind(&mut self, kind: &'a String, said: Range<usize>) -> Option<()> {
+    fn take_kind(&mut self, kind: &'a String, said: Range<usize>, is_broad: bool) -> Option<()> {
         (!self.opens_with_bare_number()).then_some(())?;
         let mention = self.open_mention();
         // "The music on the TV" is the TV.
@@ -369,7 +384,10 @@ impl<'a> Clause<'a> {
                 || (wide == "media" && ["tv", "speaker"].contains(&narrow))
                 || (wide, narrow) == ("sensor", "motion")
         };
+        let is_apart = mention.kind.as_ref().is_some_and(|(_, span)| span.end < said.start);
         match mention.kind() {
+            // 纱帘拉开布帘拉上 is about two.
+            Some(known) if known == kind && is_apart && !is_broad => return None,
             Some(known) if narrows(kind, known) => {}
             Some(known) if !narrows(known, kind) => return None,
             _ => mention.kind = Some((kind, said)),

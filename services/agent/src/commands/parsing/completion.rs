@@ -11,11 +11,21 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
             except_from_last(&mut clauses, clause)?;
             continue;
         }
+        // "Close the garage and lock the door, actually just the door."
+        let is_recalled = clause.has(Flag::Fix) && !clause.has_deed() && clause.mention.is_named();
+        if let Some(at) =
+            clauses.iter().position(|it| is_recalled && it.has_deed() && names_the_same(it, clause))
+        {
+            clauses = vec![clauses.swap_remove(at)];
+            continue;
+        }
         match clauses.last_mut() {
             _ if clause.has(Flag::Contrast) && !clause.has_deed() && !clause.has(Flag::Not) => return None,
             Some(last) if clause.has(Flag::Fix) => *last = corrected(last, clause),
             // "Turn on the lamp. No, don't."
-            Some(last) if clause.has(Flag::Not) && !clause.has_deed() && !clause.has_target() => {
+            Some(last) if clause.has(Flag::Not) && !clause.has_target() => {
+                // 别太亮 limits the order, and takes nothing back.
+                (!clause.has_value() && !clause.has(Flag::Wholly)).then_some(())?;
                 last.mark(Flag::Not)
             }
             _ => clauses.push(clause.clone()),
@@ -89,10 +99,17 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
     clauses.iter().all(Clause::is_request).then_some(clauses)
 }
 
+fn names_the_same(one: &Clause<'_>, other: &Clause<'_>) -> bool {
+    let (one, other) = (&one.mention, &other.mention);
+    one.names.iter().map(|it| it.things).eq(other.names.iter().map(|it| it.things))
+        && (one.kind(), one.place) == (other.kind(), other.place)
+}
+
 /// Whether the first of `rest` can follow `last` with nothing between them.
 fn may_run_on(last: &Clause<'_>, rest: &[Clause<'_>]) -> bool {
     let clause = &rest[0];
-    let ends_list = |it: &Clause<'_>| it.only_excepts() || (it.has(Flag::All) && it.has_deed());
+    let ends_list =
+        |it: &Clause<'_>| it.only_excepts() || (it.flags.has_any(&[Flag::All, Flag::Too]) && it.has_deed());
     match () {
         () if !clause.has(Flag::RunOn) => true,
         () if last.has_deed() && last.is_question() != clause.is_question() => false,

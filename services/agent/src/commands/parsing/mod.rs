@@ -58,7 +58,7 @@ impl<'a> Path<'a> {
         let open = &self.open;
         let comes = |is_it: &dyn Fn(&Piece<'a>) -> bool| edges.iter().any(|edge| is_it(&edge.piece));
         let is_name = |piece: &Piece<'_>| matches!(piece, Piece::Name { .. });
-        let is_order = |piece: &Piece<'_>| matches!(piece, Piece::Word(it) if it.flags.has(Flag::Order));
+        let is_order = |piece: &Piece<'_>| matches!(piece, Piece::Word(it) if it.flags.has_any(&[Flag::Order, Flag::Not]));
         let is_noun = |piece: &Piece<'_>| match piece {
             Piece::Word(meaning) => meaning.get(Class::Kind).is_some() || meaning.flags.has(Flag::Det),
             piece => is_name(piece) || matches!(piece, Piece::Place(_)),

@@ -58,6 +58,13 @@ impl<'a> Phrase<'a> {
         has(self.meanings, Flag::One) && has(self.previous(2), Flag::Det) && !is_a(self.next(), Class::Unit)
     }
 
+    /// Whether it stands where one who is told to act, or who acted, would: 叫朵朵…, 奶奶把….
+    pub fn may_be_doer(&self) -> bool {
+        let acts = self.next().iter().any(|it| it.flags.has(Flag::Order));
+        let is_possessive = self.said.last().is_some_and(Word::is_possessive);
+        !is_possessive && (has(self.previous(1), Flag::Sends) || (self.before.is_empty() && acts))
+    }
+
     fn next(&self) -> &'a [Meaning] {
         self.after.get(..1).map_or(&[], |word| self.vocabulary.spelled(word))
     }
@@ -127,6 +134,10 @@ impl<'a> Phrase<'a> {
             // "The ceiling light blue" is blue, and "the lamp light blue" is not.
             () if meaning.get(Class::Colour).is_some() && opens_with_kind() => {
                 follows(Flag::To) || follows(Flag::Link) || is_a(previous, Class::Kind)
+            }
+            // The back of "the back porch" says which.
+            () if is(Flag::Adverb) => {
+                !follows(Flag::Det) || !(is_a(self.next(), Class::Kind) || is_a(self.next(), Class::Room))
             }
             // "Turn on the lamp".
             () if is(Flag::Prep) => !(follows(Flag::Order) && may_be(Class::Verb)),

@@ -49,7 +49,7 @@ impl<'a> Situation<'a> {
 
     pub(super) fn edges(&self, words: &[Word], start: usize) -> Vec<Edge<'a>> {
         let (vocabulary, inventory) = (&self.grammar.vocabulary, &self.lexicon.inventory);
-        let (mut edges, mut name_end) = (Vec::new(), 0);
+        let (mut edges, mut name_end, mut verb_end) = (Vec::new(), 0, 0);
         let whole_name = |things: &'a [ThingId]| {
             let is_errand = things.iter().all(|id| ONE_AT_A_TIME.contains(&self.domain(*id)));
             Piece::Name { things, is_errand }
@@ -74,6 +74,9 @@ impl<'a> Situation<'a> {
                 false => EXACT,
             };
             let spans_pause = said[1..].iter().any(|word| word.follows_pause);
+            let moves =
+                |it: &Meaning| it.get(Class::Verb).is_some_and(|verb| verb == "open" || verb == "close");
+            verb_end = if is_han && !spans_pause && spelled.iter().any(moves) { end } else { verb_end };
             let phrase = Phrase::new(vocabulary, words, start..end, meanings);
             for meaning in meanings.iter().filter(|it| phrase.can_mean(it)) {
                 let cost = base_cost + reluctance(meaning, meanings) + ACROSS_PAUSE * u32::from(spans_pause);
@@ -119,7 +122,11 @@ impl<'a> Situation<'a> {
                 let things = inventory.glossed(gloss);
                 (!things.is_empty()).then(|| add(Piece::PartOfName(things), PART + 1));
             }
-            if may_sound && number.is_none() {
+            let is_person = || {
+                let called = inventory.called(said, &sound);
+                called.is_some_and(|(things, _)| things.iter().all(|id| self.domain(*id) == "person"))
+            };
+            if may_sound && number.is_none() && !(phrase.may_be_doer() && is_person()) {
                 if spelled.is_empty()
                     || !spelled.iter().all(is_common)
                     || spelled.iter().all(|it| {
@@ -132,7 +139,7 @@ impl<'a> Situation<'a> {
                         .for_each(|things| add(Piece::PartOfName(things), PART));
                     inventory
                         .spot_holding(&sound)
-                        .filter(|_| spot.is_none())
+                        .filter(|_| spot.is_none() && !(is_han && phrase.may_be_doer()))
                         .into_iter()
                         .for_each(|it| add(Piece::Place(it), PART + 1));
                 }
@@ -140,9 +147,11 @@ impl<'a> Situation<'a> {
                 inventory.attribute(&sound).into_iter().for_each(|key| add(Piece::Attribute(key), PART));
             }
         }
-        // The first word of "floor lamp" or 台灯 is not passed over.
-        edges.retain(|edge| {
-            edge.end >= name_end || !matches!(edge.piece, Piece::Word(it) if it.flags.has(Flag::Filler))
+        // The first word of "floor lamp", 台灯 or 拉上 is not passed over.
+        edges.retain(|edge| match edge.piece {
+            Piece::Word(it) if it.flags.has(Flag::Filler) => edge.end >= name_end,
+            Piece::Word(it) if it.values.is_empty() => edge.end >= verb_end,
+            _ => true,
         });
         edges
     }
@@ -157,8 +166,8 @@ fn reluctance(meaning: &Meaning, meanings: &[Meaning]) -> u32 {
             || (meaning.values.is_empty() && other.flags.has(Flag::Link) && other.get(Class::Prop).is_some())
             // "Have the robot clean" orders, if it can.
             || (meaning.get(Class::Ask).is_some() && other.flags.has(Flag::Sends))
-            // 家里还有门没锁吗 is one clause.
-            || (meaning.flags.has(Flag::And) && other.flags.has(Flag::Link))
+            // 家里还有门没锁吗 and 风再小些 are one clause each.
+            || (meaning.flags.has(Flag::And) && (other.flags.has(Flag::Link) || other.get(Class::Refer).is_some()))
     };
     let hesitates = meaning.flags.has(Flag::Fix) && meaning.flags.has(Flag::Filler);
     HESITATION * u32::from(hesitates) + u32::from(meanings.iter().any(yields_to))

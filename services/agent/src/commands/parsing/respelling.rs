@@ -1,6 +1,6 @@
 //! A misheard English word, put right from the words that the home's names have. Chinese is matched by sound anyway.
 
-use super::{Flag, LONGEST_PHRASE};
+use super::LONGEST_PHRASE;
 use crate::commands::{Situation, numbers, words::Word};
 
 const SHORTEST: usize = 3;
@@ -39,10 +39,6 @@ impl Situation<'_> {
             words.iter().enumerate().filter(|(at, it)| it.text.len() >= SHORTEST && is_unknown(*at))
         {
             let sound = skeleton(&word.text);
-            let is_beside_name =
-                [at.wrapping_sub(1), at + 1].iter().filter_map(|at| words.get(*at)).any(|it| {
-                    known.contains_key(&it.text) && !vocabulary.is(Flag::Det, std::slice::from_ref(it))
-                });
             let is_like = |(other, other_sound): &(&String, &String)| {
                 let is_near = || {
                     other.len().abs_diff(word.text.len()) < 2
@@ -52,11 +48,6 @@ impl Situation<'_> {
                     true => {
                         strsim::normalized_levenshtein(other, &word.text) >= LEAST_LIKENESS
                             || spoken(other) == spoken(&word.text)
-                    }
-                    // Beside another word of a name, less has to agree: "coffee baker".
-                    false if is_beside_name && word.text.len() >= LONG - 1 => {
-                        strsim::damerau_levenshtein(other, &word.text)
-                            <= 1 + usize::from(word.text.len() > LONG)
                     }
                     false => {
                         other.len().max(word.text.len()) >= LONG

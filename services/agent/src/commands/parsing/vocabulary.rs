@@ -81,6 +81,8 @@ pub enum Flag {
     Plain,
     Excess,
     Forth,
+    Adverb,
+    Exact,
     /// In no file: the clause has its verb from another.
     #[serde(skip)]
     Borrowed,
