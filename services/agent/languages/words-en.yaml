@@ -19,7 +19,7 @@ words:
     be sure to, make sure you, i was wondering if you could, help me, why dont you, it would be great if you could, id appreciate it if you could, i said,
     i wonder if you could, i wondered if you could, if you wouldnt mind, mind, i wanna, how about you, can i get you to, could i get you to,
     could i ask you to, do us a favour and, do us a favor and, remember to, we need to, would you care to, if you could, be so kind as to, its time for,
-    time for, may we, may i
+    time for, may we, may i, be a love and, be a sweetheart and, be a pal and
   order want: >-
     i want, i need, id like, i would like, we want, we need, wed like, can i have, could i have, can i get, could i get, can we have, could we have,
     can we get, may i have, lets have, give me, give us, make sure, make sure that, get, id love, pull, id appreciate it if you, id love it if you,
@@ -72,7 +72,7 @@ words:
   scope=here: here, in here, this room, this area, the room, this space, this rooms
   scope=floor: this floor, this level
   scope=home all: everywhere, house, home, whole house, entire house, apartment, flat, every room, all rooms, all the rooms, all over, anywhere
-  scope=outside: outside, outdoor, outdoors, out there
+  scope=outside: outside, outdoor, outdoors, out there, out of doors
   scope=inside: inside, indoors, indoor
 
   verb=on: "on, running"
@@ -292,7 +292,8 @@ words:
   ask=what prop=volume: how loud
   ask=what prop=speed: how fast
   ask=what prop=remaining: >-
-    how long, how much longer, how much time, how many minutes, how long until, how long till, how many minutes until, how long before, time left, when will
+    how long, how much longer, how much time, how many minutes, how long until, how long till, how many minutes until, how long before, time left, when will,
+    how longs
   ask=what prop=position: how far open, how open
   ask=what prop=playing: whats playing, what is playing, what song is this, what song is playing, what is this song, whats this song, what am i listening to
   ask=what kind=shopping broad: what do we need to buy, what do i need to buy
@@ -316,7 +317,7 @@ words:
   kind=humidifier: humidifier, dehumidifier
   kind=media broad: media, music, song, track, show, playback, item, audio, media player, player, movie, film, video, podcast, episode, tune
   kind=media broad plural: media players, players
-  kind=tv broad: tv, television, telly, tee vee, t v
+  kind=tv broad: tv, television, telly, tee vee, t v, tele
   kind=tv broad plural: tvs, televisions
   kind=speaker: speaker, stereo, radio
   kind=speaker plural: speakers

@@ -11,7 +11,8 @@ rules:
   to: "(到|为|成|至)"
   all: "(都|全部|全都|全|统统)"
   timer: "(计时器|定时器|倒计时|计时|定时)"
-  start: "((设置|设定|设|定|订|创建|新建|开始|启动|开启|开|来|上|弄) [一下] [一个|个]|再 (设|定|来) [一个|个])"
+  begin: "(设置|设定|设|定|订|创建|新建|开始|启动|开启|开|来|上|弄) [一下] [一个|个]"
+  start: "(<begin>|再 (设|定|来) [一个|个])"
   which: "[我的|这个|那个] [{place} [里] [的]] [{length} [的]] [{label} [的]] <timer>"
   timers: "[我的] [{place} [里] [的]] (所有|全部) [的] [{place} [的]] <timer>"
   cancel: "(取消|取消掉|删除|删掉|清除|停止|停掉|关闭|关掉|结束)"
@@ -25,7 +26,7 @@ rules:
 
 intents:
   - does: later
-    sentences: ["<later> [再] {command}", "{command} <later> {rest}", "{command} <start> {duration} [的] <timer>"]
+    sentences: ["<later> [再] {command}", "{command} <later> {rest}", "{command} <begin> {duration} [的] <timer>"]
   - does: during
     sentences: ["{command} [个] {duration} [{rest}]", "{command} {duration} [[之|以] 后|就] [自动] (关|关掉|关闭)"]
   - does: add_item
@@ -191,6 +192,8 @@ lists:
     reminder: [提醒]
   reserved:
     aside: [我, 咱, 忘, 宝宝, 孩子]
+    # With a question mark, these ask.
+    supposing: [了吧, 了哈]
     particle: [了, 啦, 呢]
     opener: [麻烦你, 麻烦帮, 请帮我, 请你, 能不能帮, 能帮我, 可以帮我]
     consequence: [就, 再, 才]

@@ -5,7 +5,7 @@ use steward_proto::v1::{Action, Focus, OpenQuestion};
 use super::{
     Situation,
     inventory::ThingId,
-    parsing::{Class, Clause, Flag, Mention, completed, corrected},
+    parsing::{Class, Clause, Flag, Flags, Mention, completed, corrected},
     questions::is_in_state,
     targets::narrow,
     words::{Word, words_of},
@@ -83,6 +83,18 @@ impl<'a> Situation<'a> {
             } else {
                 Vec::new()
             };
+            // 主卧的也拉上 is about the same sort of device.
+            let first = clauses.first_mut()?;
+            let mention = &first.mention;
+            if first.has(Flag::Too)
+                && mention.flags.has(Flag::One)
+                && mention.is_placed()
+                && !mention.is_named()
+                && first.get(Class::Prop).is_none()
+            {
+                first.mention.like.clone_from(&context.things);
+                first.mention.flags = first.mention.flags.with(Flags::of(&[Flag::Mass]));
+            }
             return Some(Sequel { undoes, ..Sequel::default() });
         }
         let Some((mut last, _)) = self.last_clause(context) else {

@@ -86,6 +86,7 @@ impl<'a> Situation<'a> {
     }
 
     fn resolve(&self, parse: &Parse<'a>, words: &[Word], context: &Context<'_>) -> Option<Understood<'a>> {
+        (!context.sounds_asked || self.ending("supposing", words).is_none()).then_some(())?;
         let mut clauses = completed(&parse.clauses)?;
         let sequel = self.sequel(&mut clauses, context)?;
         let mut understood = Understood {

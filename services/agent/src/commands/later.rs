@@ -28,8 +28,9 @@ impl Situation<'_> {
         context: &Context<'_>,
     ) -> Option<Decision> {
         let command = [reading.words(Slot::Command)?, reading.words(Slot::Rest).unwrap_or_default()].concat();
-        // "…, dinner's in ten minutes."
-        command.last().filter(|word| !word.is_possessive())?;
+        // In "…, dinner's in ten minutes" and 打开电饭煲再定个计时器, the time is not the order's.
+        let last = command.last_chunk::<1>()?;
+        (!last[0].is_possessive() && !self.grammar.vocabulary.is(Flag::And, last)).then_some(())?;
         let understood = self.understand(&command, context).filter(Understood::is_order)?;
         let own_verbs = understood.parts.iter().filter(|(clause, _)| !clause.has(Flag::Borrowed)).count();
         // In "turn it on, and off in an hour", only the last is for later.

@@ -219,6 +219,14 @@ impl<'a> Situation<'a> {
         let Some(gloss) = vocabulary.gloss(said) else { return };
         let is_exact = vocabulary.is(Flag::Exact, said);
         let rivals = Vec::from_iter(inventory.rivals_of(gloss));
+        if gloss == "aircon" {
+            let cools =
+                |modes: &Vec<Value>| modes.iter().any(|it| it.as_str().is_some_and(|it| it.contains("cool")));
+            let is_called_so = |id: &ThingId| inventory.glossed(gloss).binary_search(id).is_ok();
+            ids.retain(|id| {
+                is_called_so(id) || attribute(self.entity(*id), "hvac_modes").as_array().is_none_or(cools)
+            });
+        }
         ids.retain(|id| {
             let is_in = |things: &[ThingId]| things.binary_search(id).is_ok();
             is_in(inventory.glossed(gloss)) || !(is_exact || rivals.iter().any(|things| is_in(things)))

@@ -331,6 +331,10 @@ impl<'a> Clause<'a> {
         } else if flags.has(Besides) {
             if !std::mem::take(&mut self.is_excepting) {
                 // 二楼卧室以外的灯 are on that floor.
+                // In 开射灯不要开灯带, the verb is the 射灯's.
+                let has_own_verb = flags.has(Keep) && self.get(Class::Verb).is_some();
+                (!self.is_verb_last && !has_own_verb).then_some(())?;
+                self.mention.flags = self.mention.flags.with(Flags::of(&[Besides]));
                 let rest = Mention { place: self.mention.floor, ..Mention::default() };
                 self.excepted.push(std::mem::replace(&mut self.mention, rest));
             }

@@ -28,6 +28,17 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
                 (!clause.has_value() && !clause.has(Flag::Wholly)).then_some(())?;
                 last.mark(Flag::Not)
             }
+            // 台灯和落地灯以外的灯 leaves out both.
+            _ if clause.excepted.first().is_some_and(|it| it.flags.has(Flag::Besides)) => {
+                let mut clause = clause.clone();
+                while let Some(listed) = clauses.pop_if(|it| !it.has_deed() && !it.has(Flag::Not)) {
+                    clause.flags = clause.flags.with(listed.flags.only(&[Flag::Please]));
+                    clause.excepted.push(listed.mention);
+                }
+                // Or else the first of the list has the verb.
+                let is_cut = clause.has(Flag::And) && !clause.has_deed() && clause.excepted.len() == 1;
+                (!is_cut).then(|| clauses.push(clause))?
+            }
             _ => clauses.push(clause.clone()),
         }
     }

@@ -48,6 +48,9 @@ impl<'a> Path<'a> {
         (!self.open.lacks_noun() && self.before.clauses.len() < MAX_CLAUSES).then_some(())?;
         if !self.open.is_blank() {
             self.before.clauses.push(std::mem::take(&mut self.open));
+        } else if self.open.has(Flag::RunOn) {
+            // Its words would be dropped.
+            return None;
         }
         self.open.flags = self.open.flags.with(joint);
         Some(self)
@@ -61,7 +64,7 @@ impl<'a> Path<'a> {
         let is_order = |piece: &Piece<'_>| matches!(piece, Piece::Word(it) if it.flags.has_any(&[Flag::Order, Flag::Not]));
         let is_noun = |piece: &Piece<'_>| match piece {
             Piece::Word(meaning) => meaning.get(Class::Kind).is_some() || meaning.flags.has(Flag::Det),
-            piece => is_name(piece) || matches!(piece, Piece::Place(_)),
+            piece => is_name(piece) || matches!(piece, Piece::Place(_) | Piece::PartOfName(_)),
         };
         let mut paths = Vec::new();
         // A negation reaches on, unless a pause follows all that it negates.

@@ -140,7 +140,11 @@ impl<'a> Phrase<'a> {
                 !follows(Flag::Det) || !(is_a(self.next(), Class::Kind) || is_a(self.next(), Class::Room))
             }
             // "Turn on the lamp".
-            () if is(Flag::Prep) => !(follows(Flag::Order) && may_be(Class::Verb)),
+            () if is(Flag::Prep) && follows(Flag::Order) => !may_be(Class::Verb),
+            // "How many are on upstairs", but "are on the list".
+            () if is(Flag::Prep) => {
+                !(follows(Flag::Link) && may_be(Class::Verb) && is_a(self.next(), Class::Room))
+            }
             // "The light", and "to cool".
             () if is(Flag::Order) => {
                 !(follows(Flag::Det) && may_be(Class::Kind) || follows(Flag::To) && may_be(Class::Mode))
