@@ -152,13 +152,13 @@ services:
 
   ollama:
     profiles: [llm]
-    image: ollama/ollama
+    image: ${OLLAMA_IMAGE:-ollama/ollama}
     restart: unless-stopped
     volumes: ["ollama:/root/.ollama"]
 
   jaeger:
     profiles: [tracing]
-    image: jaegertracing/all-in-one
+    image: ${JAEGER_IMAGE:-jaegertracing/all-in-one}
     restart: unless-stopped
     ports: ["127.0.0.1:16686:16686"]
 

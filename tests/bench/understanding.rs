@@ -16,8 +16,8 @@ const UNCOMPARED_SLOTS: [&str; 3] = ["domain", "device_class", "state"];
 pub async fn measure_cases(folder: Option<&Path>) -> Result<()> {
     let mut stack = Stack::start_for_text("tools: {weather: {provider: 'off'}}").await?;
     let mut tallies = Vec::new();
-    for (language, table) in HARD_CASES {
-        tallies.push((format!("hard requests, {language}"), stack.try_hard_cases(HARD_HOME, table).await?));
+    for (title, home, table) in HARD_CASES {
+        tallies.push((format!("hard requests, {title}"), stack.try_hard_cases(home, table).await?));
     }
     let files =
         folder.map(fs::read_dir).transpose()?.into_iter().flatten().flatten().map(|entry| entry.path());
@@ -174,7 +174,7 @@ fn home_of(count: usize) -> Home {
 pub fn measure_speed() -> Result<()> {
     let grammar = Grammar::load(&[])?;
     let lines =
-        HARD_CASES.iter().flat_map(|(_, table)| table.lines().filter_map(|line| line.split_once(" => ")));
+        HARD_CASES.iter().flat_map(|(.., table)| table.lines().filter_map(|line| line.split_once(" => ")));
     let turns =
         lines.flat_map(|(requests, _)| requests.split(" | ")).flat_map(|request| request.split(" / "));
     let sentences = Vec::from_iter(

@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::Result;
 use serde_json::json;
-use steward_testbed::{HARD_CASES, HARD_HOME, Stack, eventually};
+use steward_testbed::{HARD_CASES, Stack, eventually};
 
 use crate::actions;
 
@@ -12,8 +12,8 @@ use crate::actions;
 async fn the_hard_requests_are_understood() -> Result<()> {
     let stack = Stack::start_for_text("").await?;
     let mut mistakes = Vec::new();
-    for (_, table) in HARD_CASES {
-        let tally = stack.try_hard_cases(HARD_HOME, table).await?;
+    for (_, home, table) in HARD_CASES {
+        let tally = stack.try_hard_cases(home, table).await?;
         mistakes.extend([tally.passed_on, tally.wrong].concat());
     }
     assert!(mistakes.is_empty(), "\n{}", mistakes.join("\n"));

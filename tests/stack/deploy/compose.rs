@@ -13,7 +13,14 @@ mqtt:
 gateway: {http: '0.0.0.0:8470'}
 tts: {voices: {zh: espeak}}
 ivr: {sip: '0.0.0.0:5060', peers: [127.0.0.1]}
+gpio: {commands: tools.json}
+agent: {answers: qa_pairs.json}
 ";
+const FILES: [(&str, &str); 3] = [
+    ("steward.yaml", CONFIG),
+    ("tools.json", r#"[{"token": "{user}", "command": "id -un"}]"#),
+    ("qa_pairs.json", r#"[{"question": "Who runs the pins?", "answer": "It is {user}."}]"#),
+];
 
 struct Compose {
     environment: Vec<(&'static str, String)>,
@@ -40,18 +47,20 @@ impl Compose {
 async fn speech_goes_in_a_device_changes_over_mqtt_and_the_reply_is_heard() -> Result<()> {
     build_image().await?;
     let (folder, room) = (open_folder()?, SoundServer::start(Acoustics::Headset).await?);
-    fs::write(folder.path().join("steward.yaml"), CONFIG)?;
+    FILES.iter().try_for_each(|(name, text)| fs::write(folder.path().join(name), text))?;
     copy_models(&folder.path().join("models")).await?;
     let (console, broker, project) =
         (free_port()?, free_port()?, format!("steward-test-{}", std::process::id()));
     let compose = Compose {
         environment: vec![
             ("COMPOSE_PROJECT_NAME", project.clone()),
-            ("COMPOSE_PROFILES", "pulse,telephone".into()),
+            ("COMPOSE_PROFILES", "pulse,telephone,gpio".into()),
             ("STEWARD_IMAGE", IMAGE.into()),
             ("STEWARD_FOLDER", folder.path().display().to_string()),
             ("MODELS_FOLDER", folder.path().join("models").display().to_string()),
             ("PULSE_SOCKET", room.socket().display().to_string()),
+            // Any device lets the container start. The owner's commands need no pins.
+            ("GPIO_CHIP", "/dev/null".into()),
             ("CONSOLE_PORT", format!("127.0.0.1:{console}")),
             ("MQTT_PORT", format!("127.0.0.1:{broker}")),
             ("SATELLITES_PORT", format!("127.0.0.1:{}", free_port()?)),
@@ -64,9 +73,9 @@ async fn speech_goes_in_a_device_changes_over_mqtt_and_the_reply_is_heard() -> R
         compose.run("up --detach --no-build --scale asr=2").await?;
         let is_healthy = async || {
             let states = compose.run("ps --format {{.Health}}").await.unwrap_or_default();
-            states.lines().filter(|state| *state == "healthy").count() == 11
+            states.lines().filter(|state| *state == "healthy").count() == 12
         };
-        eventually("eleven healthy containers", is_healthy).await?;
+        eventually("twelve healthy containers", is_healthy).await?;
 
         let token = compose.run("exec -T gateway cat /data/gateway-token").await?;
         let system = http()?.get(format!("http://127.0.0.1:{console}/v1/models"));
@@ -74,6 +83,7 @@ async fn speech_goes_in_a_device_changes_over_mqtt_and_the_reply_is_heard() -> R
         assert_eq!(system.bearer_auth(token.trim()).send().await?.status(), 200);
         assert_eq!(compose.run("exec -T agent id -u").await?.trim(), "1000");
         assert!(compose.run("exec -T agent touch /data/x").await.is_err(), "its root is writable");
+        assert_eq!(compose.ask(&["Who runs the pins?"]).await?["reply"], "It is steward.");
 
         let password = compose.run("exec -T mosquitto cat /run/mqtt/password").await?;
         let pump = MqttClient::connect(broker, "steward", &password, "#").await?;

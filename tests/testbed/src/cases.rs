@@ -12,9 +12,18 @@ use steward_proto::{
 use crate::{PATIENCE, Stack};
 
 pub const HARD_HOME: &str = include_str!("../../cases/home.json");
-pub const HARD_CASES: [(&str, &str); 2] = [
-    ("English", include_str!("../../cases/hard-en.txt")),
-    ("Mandarin", include_str!("../../cases/hard-zh.txt")),
+/// Each with its title, its home and its table.
+pub const HARD_CASES: [(&str, &str, &str); 6] = [
+    ("English", HARD_HOME, include_str!("../../cases/hard-en.txt")),
+    ("Mandarin", HARD_HOME, include_str!("../../cases/hard-zh.txt")),
+    ("English, the house", include_str!("../../cases/house.json"), include_str!("../../cases/house.txt")),
+    (
+        "English, the cottage",
+        include_str!("../../cases/cottage.json"),
+        include_str!("../../cases/cottage.txt"),
+    ),
+    ("Mandarin, the flat", include_str!("../../cases/flat.json"), include_str!("../../cases/flat.txt")),
+    ("Mandarin, the duplex", include_str!("../../cases/duplex.json"), include_str!("../../cases/duplex.txt")),
 ];
 
 #[derive(Default)]
