@@ -3,12 +3,12 @@ words:
   filler: >-
     now, right now, right away, immediately, just, also, currently, still, really, actually, quickly, for me, for us, thanks, thank you, um, uh, er, oh, ok,
     okay, hey, hi, well, so, alright, all right, steward, the whole way, as well, if you can, if you could, if possible, if you dont mind, when you can,
-    when you get a chance, mate, buddy, straight away, real quick, for a moment, for a second, for a sec, for now, current, level, setting, area, room,
-    like, hmm, cheers, maybe, about, around, entire, whole, smart, value, device, over, again, brr, ugh, phew, wow, anymore, machine, appliance, unit,
-    of the way, if you would, if you wouldnt mind, when youre ready, for a change, for the night, yo, yeah, yes, though, pretty please, good morning,
-    good evening, thats enough, thatd be lovely, that would be lovely, thatd be great, that would be great, thanks a lot, thank you very much, love, dear,
-    man, dude, quick, a quick, when you get a sec, when you get a second, when you get a moment, when you have a moment, sorry to bother you, excuse me,
-    right then, asap, at once, ta, a sec, a moment, for the kids, sorry to bother you but
+    when you get a chance, mate, buddy, straight away, real quick, for a moment, for a second, for a sec, for now, current, level, setting, area, room, like,
+    hmm, cheers, maybe, about, around, entire, whole, smart, value, device, over, again, brr, ugh, phew, wow, anymore, machine, appliance, unit, of the way,
+    if you would, if you wouldnt mind, when youre ready, for a change, for the night, yo, yeah, yes, though, pretty please, good morning, good evening,
+    thats enough, thatd be lovely, that would be lovely, thatd be great, that would be great, thanks a lot, thank you very much, love, dear, man, dude, quick,
+    a quick, when you get a sec, when you get a second, when you get a moment, when you have a moment, sorry to bother you, excuse me, right then, asap,
+    at once, ta, a sec, a moment, for the kids, sorry to bother you but, em, god
   filler adverb: back, floor
   filler first: right
   please: >-
@@ -103,7 +103,7 @@ words:
   verb=start link: started
   verb=run order: run, execute, trigger, do, change to, switch to, transition to, set the scene to, set the scene
   verb=stop order: stop, halt, end
-  verb=pause order: pause, hold, paws
+  verb=pause order: pause, hold, paws, on pause
   verb=pause order implies=media: stop playing
   verb=pause link: paused
   verb=resume order: resume, unpause, continue, play, keep playing, continue playing, resume playing, start playing, carry on, carry on playing
@@ -256,7 +256,9 @@ words:
     too dark, so dark, too dim, a bit dark, a little dark, a bit dim, really dark, very dark, pitch black, pitch dark, not bright enough, i cant see,
     i cant see anything, i cant see a thing, i can barely see, i need light, i need some light, some light, i can hardly see, we cant see, i cannot see
   wish dir=down prop=brightness: too bright, so bright, a bit bright, a little bright, too much light, blinding, really bright
-  wish dir=up prop=temperature: too cold, so cold, freezing, chilly, too chilly, too cool, a bit cold, a little cold, really cold, im cold, i am cold, i feel cold, were cold, im feeling cold, not warm enough
+  wish dir=up prop=temperature: >-
+    too cold, so cold, freezing, chilly, too chilly, too cool, a bit cold, a little cold, really cold, im cold, i am cold, i feel cold, were cold,
+    im feeling cold, not warm enough, frozen, im frozen
   wish dir=down prop=temperature: too hot, so hot, too warm, so warm, boiling, roasting, sweltering, a bit hot, a bit warm, a little warm, a little hot, really hot, im hot, i am hot, i feel hot, were hot, im sweating
   wish dir=down prop=volume: too loud, so loud, a bit loud, a little loud, really loud, too noisy
   wish dir=up prop=volume: too quiet, too soft, a bit quiet, not loud enough, i cant hear, i can barely hear, i can hardly hear

@@ -145,22 +145,25 @@ impl<'a> Situation<'a> {
         pool.retain(|id| hints.among.as_ref().is_none_or(|among| among.contains(id)));
         pool.retain(|id| hints.kinds.is_none_or(|kinds| self.thing(*id).kinds & kinds != 0));
         self.drop_other_sorts(&mut pool, mention, words);
+        let (here, mut excepts_elsewhere) = (self.own_area(), false);
         for exception in &clause.excepted {
             let mut excepted = self.pool(exception, false);
             self.prefer_as_said(&mut excepted, exception, words);
             if excepted.is_empty() {
                 return Targets::None;
             }
+            excepts_elsewhere |=
+                exception.is_placed() || excepted.iter().any(|id| self.thing(*id).area != here);
             self.add_twins(&mut excepted);
             pool.retain(|id| excepted.binary_search(id).is_err());
         }
 
         let means_all = clause.has(Flag::All) || !clause.excepted.is_empty();
         let is_survey = clause.is_question() && self.is_survey(clause);
-        let reaches_everywhere =
-            mention.has_scope("home") || is_survey || (means_all && !stays_in_the_room(clause));
+        let stays_near =
+            (stays_in_the_room(clause) && !excepts_elsewhere) || (clause.sums_up && hints.near.is_some());
+        let reaches_everywhere = mention.has_scope("home") || is_survey || (means_all && !stays_near);
         let mut is_placed = mention.place.is_some_and(|spot| !spot.is_vague) || hints.among.is_some();
-        let here = self.own_area();
         let nearby = [
             hints.near.map(|spot| &spot.areas[..]),
             hints.beside.as_ref().map(std::slice::from_ref),
@@ -355,8 +358,10 @@ impl<'a> Situation<'a> {
 /// As in Home Assistant, "all the fans" and turning on "all the lights" are about the speaker's room.
 fn stays_in_the_room(clause: &Clause<'_>) -> bool {
     let turns_on = matches!(clause.get(Class::Verb), Some("on" | "ajar"));
-    clause.excepted.is_empty()
-        && (clause.mention.kind() == Some("fan") || (clause.mention.kind() == Some("light") && turns_on))
+    match clause.mention.kind() {
+        Some("fan") => clause.excepted.is_empty(),
+        kind => kind == Some("light") && turns_on,
+    }
 }
 
 fn in_language<'a>(name: &'a String, aliases: &'a [String], language: Language) -> &'a str {

@@ -70,6 +70,8 @@ pub struct Clause<'a> {
     pub is_excepting: bool,
     /// A preposition waits for its noun.
     pub is_pending: bool,
+    /// Its "all" sums up a list: 窗帘和空调都关了.
+    pub sums_up: bool,
     is_after_number: bool,
     /// A negation came after the verb and its target.
     is_taken_back: bool,
@@ -345,6 +347,7 @@ impl<'a> Clause<'a> {
             // "But leave the hall on."
             return Some(());
         }
+        self.sums_up |= flags.has(All) && self.has(And) && !self.has(All) && self.mention.is_named();
         self.is_verb_last |= is_verb && self.mention.is_named();
         self.is_excepting &= !is_verb && !flags.has_any(&[Order, All]);
         for (class, value) in &meaning.values {
@@ -388,7 +391,8 @@ impl<'a> Clause<'a> {
                 || (wide == "media" && ["tv", "speaker"].contains(&narrow))
                 || (wide, narrow) == ("sensor", "motion")
         };
-        let is_apart = mention.kind.as_ref().is_some_and(|(_, span)| span.end < said.start);
+        let is_apart = mention.kind.as_ref().is_some_and(|(_, span)| span.end < said.start)
+            || !mention.flags.has(Flag::Broad);
         match mention.kind() {
             // 纱帘拉开布帘拉上 is about two.
             Some(known) if known == kind && is_apart && !is_broad => return None,

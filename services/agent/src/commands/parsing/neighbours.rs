@@ -83,7 +83,9 @@ impl<'a> Phrase<'a> {
             // "A degree".
             () if is(Flag::Det) && meaning.get(Class::Number).is_some() => is_a(next, Class::Unit),
             // "Right, close it", but "right curtain".
-            () if is(Flag::First) && is(Flag::Filler) => self.before.is_empty() && !is_a(next, Class::Kind),
+            () if is(Flag::First) && is(Flag::Filler) => {
+                self.before.is_empty() && (precedes_pause || !is_a(next, Class::Kind))
+            }
             // 不是，台灯.
             () if is(Flag::Except) && precedes_pause => !has(self.meanings, Flag::Fix),
             // "Uh" before an order only hesitates.

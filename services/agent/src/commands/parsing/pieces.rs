@@ -113,7 +113,7 @@ impl<'a> Situation<'a> {
                     () if is_han => BY_SOUND,
                     () => OTHER_NUMBER,
                 };
-                add(whole_name(things), cost);
+                add(whole_name(things), cost + BY_SOUND * u32::from(spans_pause));
                 name_end = if is_spelled && !spans_pause { end } else { name_end };
             }
             if let Some(gloss) = vocabulary.gloss(said) {

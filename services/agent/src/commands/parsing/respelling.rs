@@ -1,6 +1,6 @@
 //! A misheard English word, put right from the words that the home's names have. Chinese is matched by sound anyway.
 
-use super::LONGEST_PHRASE;
+use super::{Class, LONGEST_PHRASE};
 use crate::commands::{Situation, numbers, words::Word};
 
 const SHORTEST: usize = 3;
@@ -60,6 +60,7 @@ impl Situation<'_> {
                 known
                     .iter()
                     .filter(is_like)
+                    .filter(|(other, _)| !self.is_only_verb(other))
                     .map(|(other, its)| ((*its != sound, strsim::levenshtein(other, &word.text)), other)),
             );
             alike.sort();
@@ -72,6 +73,13 @@ impl Situation<'_> {
             }
         }
         (respelled != words).then_some(respelled)
+    }
+
+    /// What to do is never guessed, though a name or an option may hold such a word.
+    fn is_only_verb(&self, word: &str) -> bool {
+        let meanings = self.grammar.vocabulary.spelled(&[Word::new(word)]);
+        let is_a = |class| meanings.iter().any(|it| it.get(class).is_some());
+        is_a(Class::Verb) && !is_a(Class::Kind)
     }
 
     /// With the run of words around `at` that is one name's word in pieces put together: "humid a fire".
