@@ -154,6 +154,8 @@ services:
     profiles: [llm]
     image: ${OLLAMA_IMAGE:-ollama/ollama}
     restart: unless-stopped
+    # Its default of 4,096 has no room for all the tools.
+    environment: {OLLAMA_CONTEXT_LENGTH: "16384"}
     volumes: ["ollama:/root/.ollama"]
 
   jaeger:

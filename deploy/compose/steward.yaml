@@ -13,7 +13,7 @@ gateway: {http: "0.0.0.0:8470"}
 
 ## With --profile llm, after: docker compose exec ollama ollama pull qwen3:8b
 # llms:
-#   local: {provider: ollama, base_url: "http://ollama:11434/v1", model: "qwen3:8b"}
+#   local: {provider: ollama, base_url: "http://ollama:11434/v1", model: "qwen3:8b", context_tokens: 16384}
 
 ## With --profile telephone. `advertise` is this machine's address, as the PBX sees it.
 # ivr: {sip: "0.0.0.0:5060", rtp_ports: 20000-20039, advertise: 192.168.1.10, peers: [192.168.1.2]}
