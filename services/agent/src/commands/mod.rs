@@ -20,6 +20,7 @@ mod inventory;
 mod later;
 mod lexicon;
 mod look_up;
+mod naming;
 mod numbers;
 mod orders;
 mod parsing;

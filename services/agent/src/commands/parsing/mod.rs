@@ -2,14 +2,16 @@
 
 mod clause;
 mod completion;
+mod mention;
 mod neighbours;
 mod pieces;
 mod respelling;
 mod vocabulary;
 
+pub use clause::Clause;
 use clause::Piece;
-pub use clause::{Clause, Mention};
 pub use completion::{completed, corrected};
+pub use mention::Mention;
 use pieces::Edge;
 pub use respelling::skeleton;
 pub use vocabulary::{Class, Flag, Flags, Kinds, LONGEST_PHRASE, Vocabulary};
