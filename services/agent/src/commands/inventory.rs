@@ -261,6 +261,10 @@ impl Inventory {
         spelled.or_else(|| self.by_sound.get(sound)).map(|ids| (&ids[..], spelled.is_some()))
     }
 
+    pub fn spelled(&self, spelling: &str) -> &[ThingId] {
+        self.by_spelling.get(spelling).map_or(&[], Vec::as_slice)
+    }
+
     pub fn holding(&self, words: &[Word], sound: &str) -> Option<&[ThingId]> {
         self.by_part.get(&part_key(words, sound.into())).map(Vec::as_slice)
     }

@@ -291,7 +291,11 @@ impl<'a> Situation<'a> {
     pub(super) fn add_twins(&self, ids: &mut Vec<ThingId>) {
         let identity = |id: &ThingId| (self.thing(*id).names.first(), self.thing(*id).area);
         let known = std::collections::HashSet::<_>::from_iter(ids.iter().map(identity));
-        *ids = (0..self.lexicon.inventory.things.len()).filter(|id| known.contains(&identity(id))).collect();
+        let names = std::collections::HashSet::<_>::from_iter(known.iter().filter_map(|(name, _)| *name));
+        let namesakes = names.into_iter().flat_map(|name| self.lexicon.inventory.spelled(name));
+        ids.extend(namesakes.filter(|id| known.contains(&identity(id))));
+        ids.sort_unstable();
+        ids.dedup();
     }
 
     /// Of one device that two integrations list, keeps the entry that works best.
