@@ -45,7 +45,7 @@ async fn a_chat_is_one_thread() -> Result<()> {
     let stack = Stack::start("").await?;
     fs::write(stack.path("typed"), "打开风扇\r\n\r\n书房的\r\nis the office fan on")?;
     let chat = Outcome::of(stack.command(&["chat"]).stdin(fs::File::open(stack.path("typed"))?)).await?;
-    assert_eq!(chat.stdout, "卧室的风扇还是书房的风扇？\n风扇已打开。\nYes, the fan is on.\n");
+    assert_eq!(chat.stdout, "卧室的风扇还是书房的风扇？\n风扇已打开。\nYes, the fan in the office is on.\n");
     Ok(())
 }
 
