@@ -82,6 +82,12 @@ mod tests {
         assert_eq!(first_three(&alarm("Europe/Berlin", 2, 30, vec![]), "2026-10-25T01:10Z"), ["25 01:30"]);
     }
 
+    #[test]
+    fn an_alarm_in_a_skipped_last_hour_rings_early_on_the_next_day() {
+        let on_saturdays = alarm("America/Nuuk", 23, 0, vec![5]);
+        assert_eq!(first_three(&on_saturdays, "2026-03-23T12:00Z"), ["29 01:00", "05 00:00", "12 00:00"]);
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..ProptestConfig::default() })]
 
@@ -99,7 +105,9 @@ mod tests {
             let (zone, time) = (zone_of(&alarm), time_of(&alarm).unwrap());
             let mut ring = first_ring(&alarm, None, start * SECOND).unwrap();
             prop_assert!(ring > start * SECOND && ring <= (start + 7 * 86_400 + 3600) * SECOND);
-            let first_day = at(ring, &zone).date();
+            let first = at(ring, &zone);
+            let was_carried_past_midnight = first.datetime().time() < time;
+            let first_day = first.date() - i64::from(was_carried_past_midnight).days();
             for day in first_day.series(1.day()).take(370) {
                 if alarm.weekdays.contains(&(day.weekday().to_monday_zero_offset() as u32)) {
                     let (wanted, shown) = (day.to_datetime(time), at(ring, &zone).datetime());
