@@ -41,7 +41,7 @@ words:
     is, are, be, turned, switched, left, there, being, to be, has been, have been, set to, set at, set, at, do i have, do we have, in use, does, have, it,
     at the moment, did i leave, did we leave, have i left, that is, that are, thats, got, have we got, have i got, been, done, finished, to go, has
   link dated: today, these days
-  "not": dont, do not, never, not, no need to, dont you, you dont need to, you dont have to, i dont want, i dont want you to, i dont need, i dont want to, stop turning, never mind, nevermind, forget it, cancel that, leave, keep, leave it, no dont
+  "not": dont, do not, never, not, dont go and, dont try and, no need to, dont you, you dont need to, you dont have to, i dont want, i dont want you to, i dont need, i dont want to, stop turning, never mind, nevermind, forget it, cancel that, leave, keep, leave it, no dont
   and: and, then, and then, after that, plus, as well as, along with, while youre at it
   and contrast: but
   and first: now, next

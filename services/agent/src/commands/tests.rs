@@ -343,6 +343,8 @@ fn nothing_that_opens_with_a_negation_acts_or_unlocks_unasked() {
     let words = "((turn|on|off|the|fan|lights|unlock|front door|all|in|kitchen|50|%|to|set|打开|把|前门|灯|了|\\PC) ){0,7}";
     proptest!(config, |(negation in "(don't|do not|never|别|不要) ", sentence in words)| {
         let step = |sentence: &str| world.situation("office", sentence).decide(sentence, None, None).step;
+        // 不要了 is "never mind", and a new order may follow it.
+        prop_assume!(!(negation == "不要 " && sentence.starts_with('了')));
         prop_assert!(!matches!(step(&(negation + &sentence)), Step::Act(_)));
         if let Step::Act(actions) = step(&sentence) {
             prop_assert!(actions.iter().all(|action| action.service != "unlock"));

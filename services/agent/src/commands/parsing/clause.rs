@@ -53,6 +53,7 @@ pub struct Clause<'a> {
     /// Its "all" sums up a list: 窗帘和空调都关了.
     pub sums_up: bool,
     is_after_number: bool,
+    is_after_negation: bool,
     /// A negation came after the verb and its target.
     is_taken_back: bool,
     /// The verb came after its noun, as in 灯关了, so the next name is another clause's.
@@ -150,7 +151,8 @@ impl<'a> Clause<'a> {
         // In 开射灯，不要开灯带, the 不要 opens a clause.
         let is_bare = matches!(piece, Piece::Word(it) if it.values.is_empty());
         (!self.is_taken_back || is_bare).then_some(())?;
-        self.is_taken_back |= matches!(piece, Piece::Word(it) if it.flags.has(Flag::Not))
+        self.is_after_negation = matches!(piece, Piece::Word(it) if it.flags.has(Flag::Not));
+        self.is_taken_back |= self.is_after_negation
             && self.has(Flag::Order)
             && self.get(Class::Verb).is_some()
             && self.has_target();
@@ -210,6 +212,11 @@ impl<'a> Clause<'a> {
     pub fn lacks_noun(&self) -> bool {
         let says_nothing = !self.has_target() && !self.has_deed() && self.values.iter().all(Option::is_none);
         self.is_pending || (self.mention.flags.has(Flag::Det) && says_nothing && !self.has(Flag::All))
+    }
+
+    /// Whether its negation may be of words yet to come: "don't go …", 厨房灯不要….
+    pub fn negates_what_follows(&self) -> bool {
+        self.is_after_negation || (self.has(Flag::Not) && !self.has_target())
     }
 
     /// 卧室灯关了 orders if the light is on, and otherwise tells.

@@ -93,7 +93,7 @@ impl<'a> Path<'a> {
         paths
     }
 
-    fn follow(&self, edge: &Edge<'a>, start: usize, paths: &mut Vec<Self>) {
+    fn follow(&self, edge: &Edge<'a>, start: usize, is_paused: bool, paths: &mut Vec<Self>) {
         let joint = match edge.piece {
             Piece::Word(meaning) if meaning.flags.has(Flag::First) && !self.open.is_blank() => {
                 Flags::default()
@@ -101,6 +101,10 @@ impl<'a> Path<'a> {
             Piece::Word(meaning) => meaning.flags,
             _ => Flags::default(),
         };
+        // The "and" of "don't go and turn it on" opens no new order.
+        if joint.has(Flag::And) && self.open.negates_what_follows() && !is_paused {
+            return;
+        }
         if !joint.has_any(&[Flag::And, Flag::Fix]) {
             let mut open = self.open.clone();
             if open.take(&edge.piece, start..edge.end).is_some() {
@@ -139,7 +143,7 @@ impl<'a> Situation<'a> {
             here.append(&mut more);
             here.sort_by_key(|path| path.before.cost);
             for path in here.iter().take(BEAM) {
-                edges.iter().for_each(|edge| path.follow(edge, start, &mut paths[edge.end]));
+                edges.iter().for_each(|edge| path.follow(edge, start, is_paused, &mut paths[edge.end]));
             }
         }
         let is_whole = |parse: &Parse<'_>| {

@@ -45,12 +45,20 @@ impl<'a> Phrase<'a> {
 
     /// Whether its place leaves it this one of its meanings.
     pub fn can_mean(&self, meaning: &Meaning) -> bool {
-        // 是几 is no misheard 实际.
-        let hides_grammar = meaning.values.is_empty()
-            && self.vocabulary.spelled(self.said).is_empty()
-            && self.vocabulary.holds(&[Flag::Link, Flag::Not, Flag::Query], self.said);
         let is_future = matches!(self.said, [only] if only.is_future());
-        !hides_grammar && !is_future && self.fits_next(meaning).unwrap_or_else(|| self.fits_previous(meaning))
+        !self.hides_what_was_said(meaning)
+            && !is_future
+            && self.fits_next(meaning).unwrap_or_else(|| self.fits_previous(meaning))
+    }
+
+    /// 是几 is no misheard 实际, and 灯灯 no 等等, which would take back what came before.
+    fn hides_what_was_said(&self, meaning: &Meaning) -> bool {
+        let holds_grammar = || self.vocabulary.holds(&[Flag::Link, Flag::Not, Flag::Query], self.said);
+        let holds_device =
+            || self.said.chunks(1).any(|word| is_a(self.vocabulary.spelled(word), Class::Kind));
+        meaning.values.is_empty()
+            && self.vocabulary.spelled(self.said).is_empty()
+            && (holds_grammar() || (meaning.flags.has(Flag::Fix) && holds_device()))
     }
 
     /// The "one" of "the back one" is no number.
