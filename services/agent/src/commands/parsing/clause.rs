@@ -58,6 +58,7 @@ pub struct Clause<'a> {
     is_taken_back: bool,
     /// The verb came after its noun, as in 灯关了, so the next name is another clause's.
     is_verb_last: bool,
+    opens_with_order: bool,
 }
 
 impl<'a> Clause<'a> {
@@ -219,6 +220,13 @@ impl<'a> Clause<'a> {
         self.is_after_negation || (self.has(Flag::Not) && !self.has_target())
     }
 
+    /// Whether it goes on with a list that `last` negates before any verb: 别把台灯和风扇打开.
+    pub fn extends_negated_list(&self, last: &Self) -> bool {
+        let is_open = last.has(Flag::Not) && !last.is_after_negation && last.has_target() && !last.has_deed();
+        let is_listed = self.flags.has_any(&[Flag::And, Flag::All]) || !self.has_deed();
+        is_open && is_listed && self.has_target() && !self.opens_with_order && !self.has(Flag::Contrast)
+    }
+
     /// 卧室灯关了 orders if the light is on, and otherwise tells.
     pub fn may_be_report(&self) -> bool {
         self.has(Flag::Done)
@@ -275,6 +283,7 @@ impl<'a> Clause<'a> {
             return Some(());
         }
         self.sums_up |= flags.has(All) && self.has(And) && !self.has(All) && self.mention.is_named();
+        self.opens_with_order |= flags.has(Order) && !self.has_target();
         self.is_verb_last |= is_verb && self.mention.is_named();
         self.is_excepting &= !is_verb && !flags.has_any(&[Order, All]);
         for (class, value) in &meaning.values {

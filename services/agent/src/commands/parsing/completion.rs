@@ -46,6 +46,9 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
     for index in 1..clauses.len() {
         let (earlier, later) = clauses.split_at_mut(index);
         let (last, clause) = (&earlier[index - 1], &mut later[0]);
+        if clause.extends_negated_list(last) {
+            clause.mark(Flag::Not);
+        }
         // The 把 of 把厨房和卧室的灯都关了 holds for both.
         let goes_on = clause.has(Flag::Too) && last.has(Flag::Order) && !last.has(Flag::Done);
         if goes_on || (!last.has_deed() && last.has(Flag::Please)) {
