@@ -6,6 +6,7 @@ mod assist;
 mod console;
 mod engines;
 mod faults;
+mod interruptions;
 mod latency;
 mod mqtt;
 mod pauses;
@@ -76,6 +77,9 @@ async fn main() -> anyhow::Result<()> {
     }
     if wants("accuracy") {
         accuracy::measure(&clips).await?;
+    }
+    if wants("interruptions") {
+        interruptions::measure(&clips).await?;
     }
     if wants("wake") {
         wake::measure(&clips).await?;

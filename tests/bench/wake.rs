@@ -13,8 +13,8 @@ use steward_wakeword::{Onsets, Spotter};
 
 use crate::accuracy::Clip;
 
-const ENGLISH_VOICES: &str = "af_bella af_heart af_nicole af_sarah am_adam am_fenrir am_michael am_puck bf_alice bf_emma bm_george bm_lewis";
-const MANDARIN_VOICES: &str =
+pub const ENGLISH_VOICES: &str = "af_bella af_heart af_nicole af_sarah am_adam am_fenrir am_michael am_puck bf_alice bf_emma bm_george bm_lewis";
+pub const MANDARIN_VOICES: &str =
     "zf_xiaobei zf_xiaoni zf_xiaoxiao zf_xiaoyi zm_yunjian zm_yunxi zm_yunxia zm_yunyang";
 const TELEVISION_BELOW_DB: f32 = 10.0;
 const OTHER_SPEECH_SECONDS: usize = 3_600;

@@ -1,20 +1,12 @@
-//! Interrupting by simply talking, where the loudspeaker is as loud at the microphone as the speaker.
+//! Talking over a reply, where the loudspeaker is as loud at the microphone as the speaker.
 
 use anyhow::Result;
 use fastrand::Rng;
-use steward_kit::audio::level_db;
 use steward_proto::v1::turn_record::End;
-use steward_testbed::{Acoustics, Room, Voice};
-use steward_wakeword::OwnVoice;
+use steward_testbed::{Acoustics, Listener, Room, SimulatedRoom, Voice, long_replies};
+use steward_wakeword::{Ear, OwnVoice};
 
 const SECOND: usize = 16_000;
-const REPLIES: [&str; 5] = [
-    "Tomorrow will be mostly cloudy, with a high of eleven degrees and some rain in the evening.",
-    "Three lights are on: the kitchen light, the desk lamp and the one above the front door.",
-    "Your shopping list has milk, eggs, brown bread, six apples and a bag of rice on it.",
-    "The boiler will be serviced on Monday morning, and the water will be off until noon.",
-    "It is about four hundred kilometres by road, so the journey should take five hours.",
-];
 const INTERRUPTIONS: [&str; 4] = [
     "No, I meant the bedroom.",
     "What about tomorrow?",
@@ -22,40 +14,10 @@ const INTERRUPTIONS: [&str; 4] = [
     "Wait, that is not right.",
 ];
 
-/// The paths from a source to the microphone: a direct one, and reflections that die away.
-struct Paths(Vec<(usize, f32)>);
-
-impl Paths {
-    fn new(random: &mut Rng, delay: usize, ring: usize) -> Self {
-        let mut reflection = |_| {
-            let later = random.usize(40..ring);
-            (delay + later, (random.f32() - 0.5) * 0.8 * 1e-3f32.powf(later as f32 / ring as f32))
-        };
-        Self((0..120).map(&mut reflection).chain([(delay, 1.0)]).collect())
-    }
-
-    /// Adds what arrives of `sound` to `microphone`, at the level of ordinary speech.
-    fn carry(&self, sound: &[f32], microphone: &mut [f32]) {
-        let power: f32 = self.0.iter().map(|(_, gain)| gain * gain).sum();
-        let scale = 10f32.powf((-26.0 - level_db(sound)) / 20.0) / power.sqrt();
-        for (delay, gain) in &self.0 {
-            let (heard, gain, mut index) = (&mut microphone[*delay..], gain * scale, 0);
-            let length = sound.len().min(heard.len());
-            // An iterator would take minutes without optimisation.
-            while index < length {
-                heard[index] += sound[index] * gain;
-                index += 1;
-            }
-        }
-    }
-}
-
 #[tokio::test]
 async fn steward_never_interrupts_itself_and_hears_nine_in_ten_who_do() -> Result<()> {
-    let (voice, mut replies, mut interruptions) = (Voice::english().await?, Vec::new(), Vec::new());
-    for words in REPLIES {
-        replies.push(voice.say(words).await?.samples);
-    }
+    let voice = Voice::english().await?;
+    let (replies, mut interruptions) = (long_replies(&voice).await?, Vec::new());
     // Played slower or faster, it is somebody else's voice.
     for (words, rate) in INTERRUPTIONS.into_iter().zip([13_000, 14_500, 17_500, 12_000]) {
         let sound = steward_kit::audio::Sound { rate, ..voice.say(words).await? };
@@ -63,18 +25,14 @@ async fn steward_never_interrupts_itself_and_hears_nine_in_ten_who_do() -> Resul
     }
     let (mut random, mut by_itself, mut heard) = (Rng::with_seed(8), 0, 0);
     for _room in 0..20 {
-        let (delay, ring) =
-            (random.usize(SECOND / 100..SECOND * 15 / 100), random.usize(SECOND / 5..SECOND * 6 / 10));
-        let (loudspeaker, speaker) = (Paths::new(&mut random, delay, ring), Paths::new(&mut random, 0, ring));
+        let room = SimulatedRoom::new(&mut random);
         let (mut own, mut position) = (OwnVoice::new(true).with_talk_over(true), 0);
         for is_interrupted in [false, false, true, false, false, true, false, true] {
             let reply = random.choice(&replies).unwrap();
-            let mut microphone =
-                Vec::from_iter((0..(reply.len() + SECOND) / 320 * 320).map(|_| (random.f32() - 0.5) * 0.003));
-            loudspeaker.carry(reply, &mut microphone);
+            let mut microphone = room.echo_of(reply, &mut random);
             let begins = random.usize(SECOND / 2..2 * SECOND);
             if is_interrupted {
-                speaker.carry(random.choice(&interruptions).unwrap(), &mut microphone[begins..]);
+                room.speak(random.choice(&interruptions).unwrap(), &mut microphone[begins..]);
             }
             let (mut played, mut noticed) = (reply.chunks(320), None);
             for (index, captured) in microphone.chunks(320).enumerate() {
@@ -108,5 +66,28 @@ async fn talking_over_a_reply_ends_it_and_is_the_next_request() -> Result<()> {
     assert_eq!(room.next_turn().await?.end(), End::Interrupted);
     let next = room.next_turn().await?;
     assert!(next.transcript.to_lowercase().contains("kitchen light"), "{next:?}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn in_ringing_rooms_stop_and_the_wake_phrase_are_heard_and_no_murmur_is_taken_for_them() -> Result<()> {
+    let (voice, mut listener) = (Voice::english().await?, Listener::new(3).await?);
+    let (mut heard, mut mistaken) = (0, Vec::new());
+    for rate in [13_000, 14_000, 15_000, 17_000, 18_000] {
+        for (words, meant) in [
+            ("Uh-huh.", None),
+            ("Stop!", Some("stop")),
+            ("Mm-hm.", None),
+            ("Hey Steward.", Some("hey steward")),
+        ] {
+            let sound = steward_kit::audio::Sound { rate, ..voice.say(words).await? };
+            let phrases = listener.hear(&sound.resampled(SECOND as u32)?.samples, Ear::sounds_of)?;
+            match meant {
+                Some(meant) => heard += usize::from(phrases.iter().any(|it| it.phrase == meant)),
+                None => mistaken.extend(phrases),
+            }
+        }
+    }
+    assert!(heard >= 9 && mistaken.is_empty(), "{heard} of 10, and {mistaken:?}");
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::{collections::VecDeque, ops::Range};
 use sonora::{AudioProcessing, Config, StreamConfig, config::EchoCanceller};
 use steward_kit::{audio::SPEECH_RATE, text};
 
-use crate::talk_over::TalkOver;
+use crate::{subtraction::Subtraction, talk_over::TalkOver};
 
 const RATE: u64 = SPEECH_RATE as u64;
 /// The library works on 10 ms at a time.
@@ -22,6 +22,7 @@ const REMEMBERED_SENTENCES: usize = 16;
 /// Positions are counted in captured samples.
 pub struct OwnVoice {
     canceller: Option<AudioProcessing>,
+    subtraction: Option<Subtraction>,
     /// Both start at `position`.
     captured: VecDeque<f32>,
     played: VecDeque<f32>,
@@ -45,6 +46,7 @@ impl OwnVoice {
         let (captured, played, sentences) = Default::default();
         Self {
             canceller,
+            subtraction: cancel_echo.then(Subtraction::default),
             captured,
             played,
             position: 0,
@@ -109,6 +111,7 @@ impl OwnVoice {
             }
             let captured: Vec<f32> = self.captured.drain(..FRAME).collect();
             let played: [f32; FRAME] = std::array::from_fn(|_| self.played.pop_front().unwrap_or_default());
+            self.subtraction.iter_mut().for_each(|it| it.push(ringing.then_some(&played), &captured));
             let canceller = self.canceller.as_mut().filter(|_| ringing);
             let frame = canceller.and_then(|canceller| cancel(canceller, &played, &captured));
             self.position += FRAME as u64;
@@ -123,6 +126,11 @@ impl OwnVoice {
             cleaned.extend(frame.unwrap_or(captured));
         }
         cleaned
+    }
+
+    /// Recent sound with more of the echo than [`Self::clean`] leaves, and with people's words whole.
+    pub(crate) fn subtracted(&self, range: Range<u64>) -> Option<Vec<f32>> {
+        Some(self.subtraction.as_ref()?.get(range))
     }
 
     pub fn spoke_during(&self, range: &Range<u64>) -> bool {

@@ -1,5 +1,6 @@
 //! A room's microphone: capture, echo cancellation, the wake phrase and pre-roll.
 
+mod ear;
 mod echo;
 mod history;
 mod keyword_table;
@@ -10,12 +11,14 @@ mod pacer;
 mod rises;
 mod room;
 mod spotter;
+mod subtraction;
 mod talk_over;
 
 use anyhow::Result;
+pub use ear::Ear;
 pub use echo::OwnVoice;
 pub use microphone::Microphone;
-pub use onsets::Onsets;
+pub use onsets::{Candidate, Onsets};
 use room::Room;
 pub use spotter::{Detection, Spotter};
 use steward_kit::{

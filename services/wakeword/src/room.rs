@@ -22,10 +22,10 @@ use tracing::{debug, warn};
 
 use crate::{
     Detection, Microphone, Spotter,
+    ear::Ear,
     echo::OwnVoice,
-    history::History,
     meter::{self, Meter},
-    onsets::{Candidate, Onsets},
+    onsets::Candidate,
 };
 
 const PRESENCE_INTERVAL: Duration = Duration::from_secs(2);
@@ -50,9 +50,7 @@ pub struct Room {
     engine: Option<WakeEngine>,
     captured: u64,
     timeline: Timeline,
-    own_voice: OwnVoice,
-    history: History,
-    onsets: Onsets,
+    ear: Ear,
     meter: Meter,
     waiting: VecDeque<Candidate>,
     /// Speech that began before this belongs to a turn that has been heard already.
@@ -78,16 +76,16 @@ impl Room {
     ) -> Result<Self> {
         Ok(Self {
             site: service.config.room.site()?,
-            own_voice: OwnVoice::new(service.config.wakeword.echo_cancellation)
-                .with_talk_over(service.config.wakeword.talk_over),
+            ear: Ear::new(
+                OwnVoice::new(service.config.wakeword.echo_cancellation)
+                    .with_talk_over(service.config.wakeword.talk_over),
+            ),
             meter: Meter::new(service.config.wakeword.sensitivity),
             service,
             spotter,
             engine,
             captured: 0,
             timeline: Timeline::default(),
-            history: History::default(),
-            onsets: Onsets::default(),
             waiting: VecDeque::new(),
             heard_until: 0,
             spotting: None,
@@ -119,7 +117,7 @@ impl Room {
                     let state = card.borrow().clone();
                     self.report(state).await;
                 }
-                listen = listens.next() => self.open_stream(listen.from.working("listen"), self.history.end(), ""),
+                listen = listens.next() => self.open_stream(listen.from.working("listen"), self.ear.history.end(), ""),
                 echo = echoes.next() => self.note_echo(echo.message),
                 _ = until(self.stream.as_mut().map(|stream| &mut stream.recognition)) => self.close_stream(),
                 (candidate, outcome) = until(self.spotting.as_mut()) => {
@@ -141,9 +139,9 @@ impl Room {
                 _ = watchers.next() => self.meter.watch(),
                 _ = readings.tick(), if self.meter.is_watched() => bus.publish(subjects::meter().at(&self.site), self.meter.read()).await,
                 Some(phrase) = OptionFuture::from(self.engine.as_mut().map(WakeEngine::next)) => {
-                    let end = self.history.end();
+                    let end = self.ear.history.end();
                     let speech = end.saturating_sub(USUAL_PHRASE)..end;
-                    if self.stream.is_none() && !self.own_voice.said_during(&phrase, &speech) {
+                    if self.stream.is_none() && !self.ear.own_voice.said_during(&phrase, &speech) {
                         // The engine tells of it a little after the phrase has ended, so asr gets the phrase too.
                         let wake = Wake { phrase, still_speaking: false, ..Wake::default() };
                         self.wake(wake, speech.clone(), speech.start, true).await;
@@ -151,9 +149,10 @@ impl Room {
                 }
                 samples = microphone.next() => self.hear(&samples),
             }
-            if let Some(began) = self.own_voice.interruption().filter(|_| self.stream.is_none()) {
+            if let Some(began) = self.ear.own_voice.interruption().filter(|_| self.stream.is_none()) {
                 let wake = Wake { still_speaking: true, ..Wake::default() };
-                self.wake(wake, began..self.history.end(), began.saturating_sub(BEFORE_TALK), false).await;
+                self.wake(wake, began..self.ear.history.end(), began.saturating_sub(BEFORE_TALK), false)
+                    .await;
             }
             self.send_audio();
             self.spot_next();
@@ -178,7 +177,7 @@ impl Room {
     fn note_echo(&mut self, echo: Echo) {
         if let Some(audio) = echo.audio.filter(|audio| audio.sample_rate == SPEECH_RATE) {
             let position = self.timeline.index_at(audio.starts_at);
-            self.own_voice.played(&audio::samples_of(&audio), audio.offset, position, &echo.words);
+            self.ear.own_voice.played(&audio::samples_of(&audio), audio.offset, position, &echo.words);
         }
     }
 
@@ -186,13 +185,9 @@ impl Room {
         self.captured += samples.len() as u64;
         self.timeline.observe(self.captured, clock::now());
         self.meter.hear(samples);
-        let cleaned = self.own_voice.clean(samples);
-        self.history.push(&cleaned);
+        let (cleaned, candidates) = self.ear.hear(samples);
         self.engine.iter().for_each(|engine| engine.hear(&cleaned));
-        // What the canceller leaves of a reply rises and falls all the time.
-        let is_echo =
-            |candidate: &Candidate| candidate.has_risen && self.own_voice.spoke_during(&candidate.speech);
-        self.waiting.extend(self.onsets.hear(&cleaned).into_iter().filter(|candidate| !is_echo(candidate)));
+        self.waiting.extend(candidates);
         self.waiting.retain(|candidate| self.stream.is_none() && candidate.speech.start >= self.heard_until);
         self.waiting.drain(..self.waiting.len().saturating_sub(MAX_WAITING));
     }
@@ -203,17 +198,17 @@ impl Room {
 
     fn spot_next(&mut self) {
         if self.engine_listens() {
-            self.waiting.retain(|candidate| self.own_voice.spoke_during(&candidate.speech));
+            self.waiting.retain(|candidate| self.ear.own_voice.spoke_during(&candidate.speech));
         }
         if self.spotting.is_none()
             && let Some((candidate, spotter)) = self.waiting.pop_front().zip(self.spotter.as_ref())
         {
-            let samples = self.history.get(candidate.audio.clone());
-            let while_playing = self.own_voice.spoke_during(&candidate.speech);
+            let sounds = self.ear.sounds_of(&candidate);
+            let while_playing = self.ear.own_voice.spoke_during(&candidate.speech);
             let is_watched = self.meter.is_watched();
-            let outcome = spotter.run(move |spotter, _| match is_watched {
-                true => spotter.spot_and_rate(&samples, while_playing),
-                false => Ok((spotter.spot(&samples, while_playing)?, None)),
+            let outcome = spotter.run(move |spotter, _| match &sounds[..] {
+                [only] if is_watched => spotter.spot_and_rate(only, while_playing),
+                sounds => Ok((spotter.spot_any(sounds, while_playing)?, None)),
             });
             self.spotting = Some(Box::pin(async { (candidate, outcome.await) }));
         }
@@ -221,7 +216,7 @@ impl Room {
 
     async fn detected(&mut self, candidate: Candidate, detection: Detection) {
         debug!("heard {:?} with a score of {:.1}", detection.phrase, detection.score);
-        if self.own_voice.said_during(&detection.phrase, &candidate.speech) {
+        if self.ear.own_voice.said_during(&detection.phrase, &candidate.speech) {
             return;
         }
         if detection.is_stop_word {
@@ -233,7 +228,7 @@ impl Room {
         }
         if !self.engine_listens() {
             let alone = detection.alone && candidate.paused;
-            let still_speaking = !alone || self.onsets.is_speaking();
+            let still_speaking = !alone || self.ear.is_speaking();
             let wake =
                 Wake { phrase: detection.phrase, score: detection.score, still_speaking, ..Wake::default() };
             // Nobody knows where the phrase ends, so asr gets it too, and no word is cut.
@@ -252,7 +247,7 @@ impl Room {
         let (turn, phrase) =
             (Turn::begin(self.site.clone()), if holds_phrase { wake.phrase.clone() } else { String::new() });
         let (level_db, area) =
-            (audio::level_db(&self.history.get(speech)), self.service.config.room.area().to_owned());
+            (audio::level_db(&self.ear.history.get(speech)), self.service.config.room.area().to_owned());
         self.service.bus.send(subjects::wake(), &turn, Wake { level_db, area, ..wake }).await;
         self.open_stream(turn, start, &phrase);
     }
@@ -263,7 +258,7 @@ impl Room {
         let (bus, its_turn) = (self.service.bus.clone(), turn.clone());
         let recognition =
             Box::pin(async move { recognition::recognise(&bus, &its_turn, request, audio).await });
-        let start = start.max(self.history.start());
+        let start = start.max(self.ear.history.start());
         self.stream = Some(Stream { turn, start, sent: start, frames, recognition });
         self.waiting.clear();
         self.spotting = None;
@@ -271,16 +266,16 @@ impl Room {
 
     fn close_stream(&mut self) {
         self.stream = None;
-        self.heard_until = self.history.end().saturating_sub(u64::from(SPEECH_RATE) / 2);
+        self.heard_until = self.ear.history.end().saturating_sub(u64::from(SPEECH_RATE) / 2);
     }
 
     fn send_audio(&mut self) {
         let Some(stream) = &mut self.stream else { return };
-        while stream.sent < self.history.end()
+        while stream.sent < self.ear.history.end()
             && let Ok(slot) = stream.frames.try_reserve()
         {
-            let end = self.history.end().min(stream.sent + LONGEST_FRAME);
-            let samples = self.history.get(stream.sent..end);
+            let end = self.ear.history.end().min(stream.sent + LONGEST_FRAME);
+            let samples = self.ear.history.get(stream.sent..end);
             slot.send(audio::frame(
                 &samples,
                 SPEECH_RATE,

@@ -14,9 +14,9 @@ use steward_proto::v1::Language;
 /// The lowest score that counts, at a sensitivity of 0 and of 1.
 const STRICTEST: f32 = -1.5;
 const LOOSEST: f32 = -9.5;
-/// A single word is easily fitted to a cough, so a stop word needs a better score.
-const STOP_FLOOR: f32 = -3.0;
-/// "Stop" is a single token. A murmur that the echo canceller has garbled fits it with up to -2.
+/// A murmur over a reply fits a short word with up to -2.5, so a stop word needs a better score.
+const STOP_FLOOR: f32 = -2.0;
+/// "Stop" is a single token, which fits more easily still.
 const ONE_TOKEN_FLOOR: f32 = -1.5;
 const STOP_WORDS: [(&str, f32); 6] = [
     ("stop", ONE_TOKEN_FLOOR),
@@ -71,7 +71,12 @@ impl Spotter {
         self.spot_in(&self.whisper.hear(samples)?, while_playing, None)
     }
 
-    /// The same, with the lowest sensitivity that would have woken.
+    /// The phrase in the first of `sounds` that has one.
+    pub fn spot_any(&self, sounds: &[Vec<f32>], while_playing: bool) -> Result<Option<Detection>> {
+        sounds.iter().find_map(|samples| self.spot(samples, while_playing).transpose()).transpose()
+    }
+
+    /// As [`Self::spot`], with the lowest sensitivity that would have woken.
     pub fn spot_and_rate(
         &self,
         samples: &[f32],
