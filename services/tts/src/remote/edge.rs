@@ -4,6 +4,7 @@ use std::{
     io::PipeReader,
     process::Stdio,
     sync::{Arc, Mutex, PoisonError},
+    time::Duration,
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -12,12 +13,14 @@ use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     process::{Child, Command},
     sync::mpsc,
-    time::timeout,
+    time::{sleep, timeout},
 };
 
 use super::{RemoteVoice, Take};
 
 const MAX_COMPLAINT_BYTES: u64 = 64 << 10;
+/// A program that starts keeps a core busy, so the one that speaks gets to send its request first.
+const HEAD_START: Duration = Duration::from_millis(50);
 
 /// The program, with its output. It takes half a second to start, so one always waits for its text.
 #[derive(Clone, Default)]
@@ -68,7 +71,11 @@ pub async fn say(voice: &RemoteVoice, words: &str, take: Take<'_>) -> Result<()>
     // If it has ended already, its complaint says why.
     drop(timeout(remote.patience(), input.write_all(words.as_bytes())).await);
     drop(input);
-    voice.spare.renew(voice);
+    let same_voice = voice.clone();
+    tokio::spawn(async move {
+        sleep(HEAD_START).await;
+        same_voice.spare.renew(&same_voice);
+    });
     while let Some(sound) = timeout(remote.patience(), sounds.recv()).await.map_err(|_| remote.too_slow())? {
         take(sound)?;
     }
