@@ -10,7 +10,7 @@ rules:
   what: "(what is|whats|how is|hows|tell me)"
   timer: "(timer|countdown)"
   a: "[a|an|the|my|another|a new|a second]"
-  start: "((set|start|create|make|begin|put on|set up|run|give) [me]|i (need|want|would like))"
+  start: "((set|start|create|make|begin|put on|set up|run|give) [me]|i (need|want|would like)|(can|could) i (get|have))"
   named: "(named|called|labelled|labeled|for) <the> {label}"
   which: "[the|my|our|this|that] [{length}] [{label}|{place}] <timer> [<named>|for {length}|(in|for) <where>]"
   timers: "[all [of]] <the> [{place}] (timers|countdowns) [in <where>]"
@@ -18,7 +18,7 @@ rules:
   cancel: "(cancel|stop|delete|remove|clear|end|kill|dismiss|turn off|switch off|shut off|get rid of)"
   left: "(left|remaining|to go)"
   slip: "({number}|{duration}) (no|no wait|sorry|i mean|actually|make that|no make that)"
-  later: "((in|after) [about|<slip> [in]] {duration} [from now|time]|{duration} from now)"
+  later: "((in|after) [about|<slip> [in]] {duration} [from now|time|or so]|{duration} from now)"
   about: "(to|that|about|of) {message}"
   remind: "(remind (me|us)|<start> <a> reminder)"
   wake: "(wake (me|us) [up]|get (me|us) up)"
@@ -33,20 +33,22 @@ intents:
     sentences: ["{command} for [just|only|the next|about|<slip> [for]] {duration}", "for [the next] {duration} {command}"]
   - does: add_item
     sentences:
-      - "(add|put|stick|write|write down|jot down|note down|pop|throw) {item} (to|on|onto|in|into) {target}"
+      - "(add|put|stick|write|write down|jot down|note down|pop|throw|bung|chuck|whack|toss|slap) {item} (to|on|onto|in|into) {target}"
       - "(add|put) (to|on) {target} {item}"
       - "{target} add {item}"
       - "(also add {item}|add {item} (too|as well))"
   - does: complete_item
     sentences:
-      - "((check|tick|cross|mark|scratch) off|complete|finish) {item} (from|on|in|off) {target}"
-      - "(check|tick|cross|scratch) {item} off [of|from|on|in] {target}"
+      - "((check|tick|cross|mark|scratch) off|complete|finish) <the> {item} (from|on|in|off) {target}"
+      - "(check|tick|cross|scratch) <the> {item} off [of|from|on|in] {target}"
       - "mark {item} [as] (done|complete|completed|bought) [(on|in) {target}]"
       - "(check|tick|cross) (off {item}|{item} off)"
   - does: remove_item
-    sentences: ["(remove|delete|take|erase|drop) {item} (from|off|off of|in|on) {target}"]
+    sentences: ["(remove|delete|take|erase|drop) <the> {item} (from|off|off of|in|on) {target}"]
   - does: play
-    sentences: ["(play|put on|(i want|id like|i would like) to (hear|listen to)) [me] [[the|some|my] {media}] {item} [(on|in|through) {target}]"]
+    sentences:
+      - "(play|put on|(i want|id like|i would like) to (hear|listen to)) [me] [[the|some|my] {media}|some] {item} [(on|in|through) {target}]"
+      - "(put|stick|throw) some {item} on [(in|on|through) {target}]"
   - does: broadcast
     sentences:
       - "(broadcast|announce) [to (everyone|everybody|all rooms|the house|the other rooms)] [that] {message}"
@@ -74,7 +76,8 @@ intents:
   - does: start_timer
     sentences:
       - "[<start>] <a> {duration} [long] [{label}] <timer> [<named>|to {message}]"
-      - "[<start>] <a> <timer> [<named>] [for|of|to] {duration} [from now] [<named>|to {message}]"
+      - "put <a> <timer> on for {duration}"
+      - "[<start>] <a> <timer> [<named>] [for|of|to] [<slip>] {duration} [from now] [<named>|to {message}]"
       - "<start> <a> {label} <timer> [for|of|to] {duration}"
       - "(count down [from|for]|time [me for]) {duration}"
       - "(<wake>|tell me|let me know|alert me) <later>"
@@ -213,6 +216,9 @@ lists:
     condition: [if, when, whenever, unless, until, after, before, once, later, soon, tomorrow, tonight, said, say, told, tell, asked, thought, heard, read, wonder, whether, i need, i want, id like, and, then,
                 while, as soon as, in case, every, at, sunset, sunrise, minute, hour, time, bit, moment, next, says, shouted, yelled, asking, saying, goes, kidding, joking,
                 mom, mum, mommy, mummy, dad, daddy, honey, darling, grandma, grandpa, why, how, what, who, where, never, ago, yesterday]
+    # What leads from a complaint to how bad it is, and what shows that the words after it say something else.
+    degree: [to]
+    no_result: [if, when, unless, but, and, or, said, says, yesterday, tomorrow, tonight, outside, out, isnt, right]
     # No timer's name holds one of these.
     label: [dont, not, never, "no", all, every, both, any, the, my, our, a, an, this, that, it, i, you, is, are, timer, timers, for, to,
             from, by, of, "on", "off", in, at, then, named, called, how, what, whats, why, check, first, second, last, next, other, please,

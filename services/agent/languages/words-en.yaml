@@ -1,14 +1,15 @@
 # The English words for the home. docs/sentences.md describes the format.
 words:
   filler: >-
-    now, right now, right away, immediately, just, also, currently, still, really, actually, quickly, for me, for us, thanks, thank you, um, uh, er, oh, ok,
-    okay, hey, hi, well, so, alright, all right, steward, the whole way, as well, if you can, if you could, if possible, if you dont mind, when you can,
+    now, right now, right away, immediately, just, currently, still, really, actually, quickly, for me, for us, thanks, thank you, um, uh, er, oh, ok,
+    okay, hey, hi, well, so, alright, all right, steward, the whole way, if you can, if you could, if possible, if you dont mind, when you can,
     when you get a chance, mate, buddy, straight away, real quick, for a moment, for a second, for a sec, for now, current, level, setting, area, room, like,
     hmm, cheers, maybe, about, around, entire, whole, smart, value, device, over, again, brr, ugh, phew, wow, anymore, machine, appliance, unit, of the way,
     if you would, if you wouldnt mind, when youre ready, for a change, for the night, yo, yeah, yes, though, pretty please, good morning, good evening,
     thats enough, thatd be lovely, that would be lovely, thatd be great, that would be great, thanks a lot, thank you very much, love, dear, man, dude, quick,
     a quick, when you get a sec, when you get a second, when you get a moment, when you have a moment, sorry to bother you, excuse me, right then, asap,
-    at once, ta, a sec, a moment, for the kids, sorry to bother you but, em, god
+    at once, ta, a sec, a moment, for the kids, sorry to bother you but, em, god, at the minute, so far, or so, whoops, absolutely, real fast, would ya,
+    will ya, no rush, if you please, thanks so much, much obliged, pal, bud, honestly, eh, yikes, shoot, righto, righty, oh no, gosh, geez, jeez, ah, ooh, oi
   filler adverb: back, floor
   filler first: right
   please: >-
@@ -19,27 +20,32 @@ words:
     be sure to, make sure you, i was wondering if you could, help me, why dont you, it would be great if you could, id appreciate it if you could, i said,
     i wonder if you could, i wondered if you could, if you wouldnt mind, mind, i wanna, how about you, can i get you to, could i get you to,
     could i ask you to, do us a favour and, do us a favor and, remember to, we need to, would you care to, if you could, be so kind as to, its time for,
-    time for, may we, may i, be a love and, be a sweetheart and, be a pal and
+    time for, may we, may i, be a love and, be a sweetheart and, be a pal and, could ya, can ya, do me a solid and, im gonna need you to,
+    im going to need you to, itd be great if you could, itd be nice if you could, it would be nice if you could, itd be lovely if you could,
+    id be grateful if you could, id love it if you could, id love you to, do you wanna, do you want to, be an angel and, be a star and, any chance you can,
+    is there any chance you could, we want to, we want you to, reckon you could, could i trouble you to, may i trouble you to, i think we can, i think you can,
+    would you be a dear and, would you be a love and, be a legend and, would you be a legend and
   order want: >-
     i want, i need, id like, i would like, we want, we need, wed like, can i have, could i have, can i get, could i get, can we have, could we have,
     can we get, may i have, lets have, give me, give us, make sure, make sure that, get, id love, pull, id appreciate it if you, id love it if you,
     id like it if you, it would be great if you, it would be nice if you, id be grateful if you, i wanna have, gimme, may we have, i wish it was,
-    i wish it were, i could do with, we could do with, i could use
+    i wish it were, i could do with, we could do with, i could use, could do with
   order: >-
     turn, switch, set, put, change, make, adjust, flip, flick, power, bring, take, move, go, throw, roll, pop, crank, bump, knock, drop, nudge, select,
-    choose, transition, play, start, begin, do, stick, whack, chuck, bung, shift, tweak, swap, dial, ease, notch, give, let
-  order implies=media: watch
+    choose, transition, play, start, begin, do, stick, whack, chuck, bung, shift, tweak, swap, dial, ease, notch, give, let, kick, slap
+  order implies=media: watch, i feel like watching, i fancy watching, i wanna watch
   order doing: turning, switching, setting, putting, changing, making
   det: the, my, our, a, an, some, this, that, these, those, his, her, their
   det single: one of, just one of, either of
   prep: in, on, of, at, for, inside, from, with, by, throughout, across, using, around, thats in, that is in, that are in, which is in, which are in
-  to: to, up to, down to, into, as
+  prep adverb: up in, down in, out in, out on, out at, over in, up on, down at
+  to: to, onto, over to, up to, down to, into, as
   order to: aim for, aim at
   at: at
   by: by, another
   link: >-
     is, are, be, turned, switched, left, there, being, to be, has been, have been, set to, set at, set, at, do i have, do we have, in use, does, have, it,
-    at the moment, did i leave, did we leave, have i left, that is, that are, thats, got, have we got, have i got, been, done, finished, to go, has
+    at the moment, did i leave, did we leave, have i left, that is, that are, thats, got, have we got, have i got, been, done, finished, to go, has, yet
   link dated: today, these days
   "not": dont, do not, never, not, dont go and, dont try and, no need to, dont you, you dont need to, you dont have to, i dont want, i dont want you to, i dont need, i dont want to, stop turning, never mind, nevermind, forget it, cancel that, leave, keep, leave it, no dont
   and: and, then, and then, after that, plus, as well as, along with, while youre at it
@@ -49,12 +55,14 @@ words:
   too: too, as well, also, same for, the same for, same in, the same in, same with, do the same for, do the same in, do the same with, do the same to, same thing in, same thing for
   fix: >-
     no, nope, wait, no wait, wait no, sorry, oops, i mean, i meant, no i mean, no i meant, actually, rather, or rather, make that, scratch that, correction,
-    not that one, wrong one, not that, thats the wrong one, hang on, hold on, on second thought, on second thoughts, i changed my mind, nah
+    not that one, wrong one, not that, thats the wrong one, hang on, hold on, on second thought, on second thoughts, i changed my mind, nah, whoops,
+    my mistake, my bad, no sorry, scrap that, strike that, no hang on, wait sorry, pardon me, pardon, lets say, lets make it, lets make that,
+    or better
   fix filler: uh, um, er, erm
   instead: instead
   except: >-
     except, except for, but, but not, apart from, other than, besides, excluding, save for, not, and not, with the exception of, instead of, bar, save, minus,
-    all except, aside from, but skip, but not in
+    all except, aside from, but skip, but not in, skipping, leaving out
   except keep: but leave, but keep, and leave, and keep, leaving, but dont touch, dont touch
   all: all, all of, every, every single, each, both, both of, the rest of, all the other
   any: any, any of, anything, something
@@ -69,9 +77,10 @@ words:
   pick=2: second, second one
   pick=3: third, third one
   pick=last: last, last one, latter
-  scope=here: here, in here, this room, this area, the room, this space, this rooms
+  scope=here: here, in here, this room, this area, the room, this space, this rooms, down here, up here, out here, over here
   scope=floor: this floor, this level
-  scope=home all: everywhere, house, home, whole house, entire house, apartment, flat, every room, all rooms, all the rooms, all over, anywhere
+  scope=home all: everywhere, house, home, whole house, entire house, apartment, flat, every room, all rooms, all the rooms, all over
+  scope=home all any: anywhere
   scope=outside: outside, outdoor, outdoors, out there, out of doors
   scope=inside: inside, indoors, indoor
 
@@ -82,11 +91,12 @@ words:
   verb=on order: activate, enable, fire up, power up, engage, wake up, kick on, get going, spin up, boot up
   verb=off order: >-
     deactivate, disable, kill, cut, shut off, shut down, power down, extinguish, shut, lose, turn of, switch of, im done with, were done with, can go off,
-    im finished with, were finished with, i am done with, knock off
+    im finished with, were finished with, i am done with, knock off, weve finished with, ive finished with, im all done with, were all done with,
+    we are done with, im through with, were through with, all done with
   verb=on order kind=light broad plural: illuminate, light up, light it up, let there be light
   verb=on order implies=light first: light up, light, illuminate
   verb=toggle order: toggle
-  verb=open order: open, open up
+  verb=open order: open, open up, pull back, draw back, pull open, throw open
   verb=open doing order: opening
   verb=close order: close, shut, close up, draw
   verb=close order first: clothes
@@ -103,10 +113,12 @@ words:
   verb=start link: started
   verb=run order: run, execute, trigger, do, change to, switch to, transition to, set the scene to, set the scene
   verb=stop order: stop, halt, end
-  verb=pause order: pause, hold, paws, on pause
+  verb=pause order: pause, hold, paws, on pause, hit pause, press pause, push pause
   verb=pause order implies=media: stop playing
   verb=pause link: paused
-  verb=resume order: resume, unpause, continue, play, keep playing, continue playing, resume playing, start playing, carry on, carry on playing
+  verb=resume order: >-
+    resume, unpause, continue, play, keep playing, continue playing, resume playing, start playing, carry on, carry on playing, hit play, press play,
+    push play
   verb=next order: next, skip, next one, skip ahead, skip forward
   verb=next order kind=media broad: next track, next song, next episode
   verb=previous order: previous, go back, replay, last track, last song, previous one, skip back, go back one, skip back one, one back
@@ -131,7 +143,8 @@ words:
   verb=disarm order: disarm
   verb=undo order: >-
     never mind undo, undo, revert, take that back, put it back, change it back, set it back, switch it back, turn it back, reverse that, back to how it was,
-    put it back how it was, put it back the way it was, the way it was, scratch that
+    put it back how it was, put it back the way it was, the way it was, scratch that, undo the last thing, undo the last command, undo the last one,
+    put them back, put them back how they were, put them back the way they were, change them back
   verb=arm link: armed
   verb=disarm link: disarmed
   verb=home link: home, at home, in
@@ -166,13 +179,13 @@ words:
   dir=up: up, higher
   dir=down: down, lower
   dir=up order: increase, raise, boost, pump up, bump
-  dir=down order: decrease, lower, reduce, drop
+  dir=down order: decrease, lower, reduce, drop, ease off, ease up on, tone down
   dir=up prop=brightness: brighter, lighter, more light, more bright
   dir=down prop=brightness: dimmer, darker, less light, less bright
   dir=up prop=brightness order: brighten, brighten up
   dir=down prop=brightness order: dim, darken, dim down
   dir=down prop=brightness order doing: dimming
-  dir=up prop=temperature: warmer, hotter, more heat
+  dir=up prop=temperature: warmer, hotter, more heat, warmer white
   level=100 order: max out, maximise, maximize
   level=100 prop=brightness: as bright as possible, as bright as it goes
   level=1 prop=brightness: as dim as possible, as dim as it goes
@@ -181,7 +194,7 @@ words:
   number=2: a couple, a couple of
   order prop=volume dir=down: keep it down, not so loud
   prop=temperature dir=up: less cold, less chilly
-  dir=down prop=temperature: cooler, colder, less heat, less warm, less hot
+  dir=down prop=temperature: cooler, colder, less heat, less warm, less hot, cooler white, colder white
   dir=up prop=temperature order: warm up, heat up, warm, warm it up
   dir=down prop=temperature order: cool down, cool, cool it down, cool off
   dir=up prop=volume: louder, more loudly
@@ -250,7 +263,7 @@ words:
 
   felt: >-
     its, it is, it feels, its getting, it is getting, im, i am, im feeling, i feel, were, we are, im getting, thats, that is, kind of, kinda, pretty, quite,
-    rather, very, awfully, far, to read, to see, to work, to cook, to sleep, to think, the air, air, blowing
+    rather, very, awfully, far, to read, to see, to work, to cook, to sleep, to think, the air, air, blowing, totally, bloody, freaking, feels
   excess: too, so, really, a bit, a little, a tad, a touch, too much, kind of, kinda, pretty, very, awfully
   wish dir=up prop=brightness: >-
     too dark, so dark, too dim, a bit dark, a little dark, a bit dim, really dark, very dark, pitch black, pitch dark, not bright enough, i cant see,
@@ -287,7 +300,7 @@ words:
   ask=is kind=person broad all: is everyone, is everybody
   ask=count: how many, how many of
   ask=where: where, wheres, where is, where are
-  ask=what prop=temperature: how warm, how hot, how cold, how many degrees
+  ask=what prop=temperature: how warm, how hot, how cold, how many degrees, how hots, how colds, how warms
   ask=what prop=battery: how charged
   ask=what prop=humidity: how humid
   ask=what prop=brightness: how bright
@@ -297,7 +310,9 @@ words:
     how long, how much longer, how much time, how many minutes, how long until, how long till, how many minutes until, how long before, time left, when will,
     how longs
   ask=what prop=position: how far open, how open
-  ask=what prop=playing: whats playing, what is playing, what song is this, what song is playing, what is this song, whats this song, what am i listening to
+  ask=what prop=playing: >-
+    whats playing, what is playing, what song is this, what song is playing, what is this song, whats this song, what am i listening to, what are we watching,
+    what am i watching, what are we listening to, what show is, what song is
   ask=what kind=shopping broad: what do we need to buy, what do i need to buy
   ask=what prop=playing kind=tv broad: whats on the tv, whats on tv, whats on the telly, what is on the tv, whats on the television
   ask=what kind=weather broad: weather, the weather

@@ -11,14 +11,14 @@ rules:
   to: "(到|为|成|至)"
   all: "(都|全部|全都|全|统统)"
   timer: "(计时器|定时器|倒计时|计时|定时)"
-  begin: "(设置|设定|设|定|订|创建|新建|开始|启动|开启|开|来|上|弄) [一下] [一个|个]"
+  begin: "(设置|设定|设|定|订|创建|新建|开始|启动|开启|开|来|上|弄|我要) [一下] [一个|个]"
   start: "(<begin>|再 (设|定|来) [一个|个])"
   which: "[我的|这个|那个] [{place} [里] [的]] [{length} [的]] [{label} [的]] <timer>"
   timers: "[我的] [{place} [里] [的]] (所有|全部) [的] [{place} [的]] <timer>"
   cancel: "(取消|取消掉|删除|删掉|清除|停止|停掉|关闭|关掉|结束)"
   left: "(还有|还剩 [下]|剩 [下|余]|还要) (多久|多长时间|多少时间|几分钟|多少分钟|多少秒|多少)"
   slip: "{duration} [[之|以] 后] [啊|哦] (不|不对|不是|还是)"
-  later: "([在] [<slip>] {duration} [之|以] 后|[再] (过|等) [个] {duration} [[之|以] 后])"
+  later: "([在] [<slip>] {duration} [之|以] 后|[再] (过|等|待) [个] {duration} [[之|以] 后])"
   remind: "[记得] (提醒|叫|喊|通知) [一下] (我|我们) [一下|一声]"
   wake: "[记得] ((叫醒|喊醒) 我|(叫|喊) 我 (起床|起来)|把 我 叫醒)"
   when: "[在] [{day}|{repeat}] [的] [{period}] {clock} [的时候]"
@@ -26,18 +26,18 @@ rules:
 
 intents:
   - does: later
-    sentences: ["<later> [再] {command}", "{command} <later> {rest}", "{command} <begin> {duration} [的] <timer>"]
+    sentences: ["<later> [再] {command}", "{command} <later> [自动] {rest}", "{command} <begin> {duration} [的] <timer>"]
   - does: during
-    sentences: ["{command} [个] {duration} [{rest}]", "{command} {duration} [[之|以] 后|就] [自动] (关|关掉|关闭)"]
+    sentences: ["{command} [个] {duration} [{rest}]", "{command} {duration} [[之|以] 后|就|然后|再] [自动] (关|关掉|关闭)"]
   - does: add_item
     sentences:
-      - "[在|往|给] {target} [里|里面|上] [帮我|给我] [再] (记个|加|加上|添加|记上|记下|加入|写上|加一个|加个|加点|添上|添个|(记|加) 一下) {item}"
-      - "<ba> {item} (加入|加到|添加到|添到|添进|记到|记在|放到|放进|加进|写到) {target}"
+      - "[在|往|给] {target} [里|里面|上] [再] [帮我|给我] [再] (加多 [一个]|添一个|记一个|记个|加|加上|添加|记上|记下|加入|写上|加一个|加个|加点|添上|添个|(记|加) 一下) {item}"
+      - "(<ba> {item} (加入|加到|添加到|添到|添进|记到|记在|放到|放进|加进|写到)|{item} [也] (加到|添加到|添到|记到|加进)) {target}"
       - "(添加|加|记) {item} (到|进) {target}"
       - "(还有|再 加 [上|个|一个]) {item}"
   - does: complete_item
     sentences:
-      - "[<ba>] {item} (在|从) {target} [里|中|上] (标记 [为] [已] 完成|完成|划掉|勾掉) [了]"
+      - "[<ba>] {item} [[已经] (买|买好|买到) 了] (在|从) {target} [里|中|上] (标记 [为] [已] 完成|完成|划掉|勾掉) [了]"
       - "[<ba>] {target} [里|中|上] [的] {item} (标记 [为] [已] 完成|[已|已经] (完成|买|买好|买到)|划掉|勾掉|打 [个] 勾) [了]"
       - "(完成|划掉|勾掉) {target} [里|中|上] [的] {item}"
       - "{item} 已经 (买|买好|买到) 了"
@@ -46,7 +46,7 @@ intents:
       - "(移除|删除|删掉|去掉) {target} [里|中|上] [的] {item}"
       - "{target} [里|中|上] 的 {item} [帮我|给我] (移除|删除|删掉|去掉|删) [了]"
       - "从 {target} [里|中|上] (移除|删除|删掉|去掉) {item}"
-      - "<ba> ({item} 从 {target} [里|中|上]|{target} [里|中|上] [的] {item}) (移除|删除|删掉|去掉) [了]"
+      - "([<ba>] {item} 从 {target} [里|中|上]|<ba> {target} [里|中|上] [的] {item}) (移除|删除|删掉|去掉|拿掉|删) [了]"
   - does: play
     sentences: ["[(在|用|让) {target}] (播放|放一首|来一首|来首|放首|放点) [{media}] {item}", "我想听 {item}"]
   - does: broadcast
@@ -72,8 +72,9 @@ intents:
     sentences: ["[告诉我] 今天 [是] ([几月] (几号|几日)|多少号|星期几|周几|礼拜几|[的] 日期 [是] [什么|多少]) [了]"]
   - does: start_timer
     sentences:
-      - "[<start>] {duration} [的] [{label} [的]] <timer>"
-      - "[<ba>|给] [{label} [的]] <timer> [<set>|设定|定] [<to>] {duration}"
+      - "[<start>] [<slip>] {duration} [的] [{label} [的]] <timer> [开始]"
+      - "((倒数|掐) [个] {duration}|(计|掐) [个] {duration} [的] (时|表))"
+      - "[<ba>|给] [{label} [的]] <timer> [<set>|设定|定] [<to>] [<slip>] {duration}"
       - "<start> [{label} [的]] <timer> [<to>|时长|时间] {duration}"
       - "<start> {duration} [的] <timer> (叫|叫做|名字叫|名为) {label}"
       - "<start> ({duration} [[之|以] 后] [的] 闹钟|<later> 开始 <timer>)"
@@ -200,6 +201,8 @@ lists:
     reason: [因为]
     condition: [如果, 要是, 假如, 的话, 时, 后, 前, 等, 明天, 今晚, 待会, 说, 告诉, 以为, 听, 问, 帮我, 给我, 把,
                 他, 她, 妈, 爸, 爷, 奶奶, 阿姨, 老公, 老婆, 每, 只要, 万一, 除非, 就, 才, 讲, 喊, 叫, 昨天, 刚才, 上次, 谁, 谢谢, 别, 玩笑, 晚上, 早上, 会儿]
+    degree: [得]
+    no_result: [好, 正, 刚, 舒服, 合适, 恰, 可以, 不错, 够, 多, 少, 快, 慢, 早, 吗, 么, 呢, 吧, 如果, 要是, 的话, 昨天, 说, 但, 就, 时候, 漂亮, 喜欢]
     label: [不, 别, 没, 把, 给, 的, 了, 再, 后, 我, 你, 请, 个, 是, 有, 全部, 怎么, 怎样, 如何, 什么, 取消, 删除, 删掉, 停止, 关闭, 关掉, 暂停, 继续, 恢复,
             设, 定, 开始, 启动, 创建, 延长, 增加, 缩短, 减少, 看看, 查看, 计时, 闹钟, 提醒, 分钟, 小时, 秒, 今天, 明天, 已经, 刚才]
     ending: [吗, 没, 没有, 呢, 和, 倒]

@@ -51,14 +51,14 @@ impl<'a> Situation<'a> {
     }
 }
 
-/// Two levels for the same device.
+/// Two levels or colours for the same device.
 fn contradict((one, its): &Part<'_>, (other, theirs): &Part<'_>) -> bool {
     let agree = |class| one.get(class).zip(other.get(class)).is_none_or(|(a, b)| a == b);
-    matches!((its, theirs), (Targets::These(a), Targets::These(b)) if a == b && !a.is_empty())
-        && one.number.is_some()
-        && other.number.is_some()
+    let are_levels = one.number.and(other.number).is_some()
         && one.get(Class::Prop) == other.get(Class::Prop)
-        && agree(Class::Unit)
+        && agree(Class::Unit);
+    (are_levels || !agree(Class::Colour))
+        && matches!((its, theirs), (Targets::These(a), Targets::These(b)) if a == b && !a.is_empty())
 }
 
 /// "Leave the lamp on" spares it whatever is done, and "don't dim the lamp" only from being dimmed.

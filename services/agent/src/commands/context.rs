@@ -148,6 +148,14 @@ impl<'a> Situation<'a> {
         }
         narrow(&mut others, |id| self.thing(id).area == self.thing(model).area);
         narrow(&mut others, |id| self.thing(id).head == self.thing(model).head);
+        // The other one of 左壁灯 is 右壁灯, and not 主灯.
+        let likeness = |id: ThingId| {
+            let pairs =
+                self.thing(id).names.iter().flat_map(|a| self.thing(model).names.iter().map(move |b| (a, b)));
+            pairs.map(|(a, b)| a.chars().rev().zip(b.chars().rev()).take_while(|(a, b)| a == b).count()).max()
+        };
+        let likest = others.iter().map(|id| likeness(*id)).max().flatten();
+        narrow(&mut others, |id| clause.mention.flags.has(Flag::Plural) || likeness(id) == likest);
         Some(others).filter(|others| !others.is_empty())
     }
 

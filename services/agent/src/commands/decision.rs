@@ -2,6 +2,8 @@
 
 use steward_proto::v1::{Action, Call, OpenQuestion, turn_record::Route};
 
+use super::changes::data_of;
+
 #[derive(Debug, PartialEq)]
 pub enum Step {
     /// The reply, which may be empty.
@@ -44,11 +46,27 @@ pub fn said(route: Route, reply: &str) -> Decision {
     }
 }
 
+/// A vacuum that is sent to a second room gives up the first, so it is told of both at once.
+fn add_rooms(step: &mut Step, next: &Step) -> Option<()> {
+    const ROOMS: &str = "cleaning_area_id";
+    let (Step::Act(actions), Step::Act(more)) = (step, next) else { return None };
+    let ([action], [other]) = (&mut actions[..], &more[..]) else { return None };
+    (action.entity_id == other.entity_id).then_some(())?;
+    let mut data = data_of(action);
+    data.get_mut(ROOMS)?.as_array_mut()?.append(data_of(other).get_mut(ROOMS)?.as_array_mut()?);
+    action.data_json = data.to_string();
+    Some(())
+}
+
 impl Decision {
     pub fn joined(decisions: Vec<Self>) -> Option<Self> {
         decisions.into_iter().reduce(|mut all, next| {
             all.route = if next.route == Route::Home { Route::Home } else { all.route };
             all.read.extend(next.read);
+            let last = all.more.last_mut().map_or(&mut all.step, |(_, step)| step);
+            if next.more.is_empty() && add_rooms(last, &next.step).is_some() {
+                return all;
+            }
             all.more.extend([(next.call, next.step)].into_iter().chain(next.more));
             all
         })

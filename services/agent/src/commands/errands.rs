@@ -9,7 +9,7 @@ use super::{
     intent::Intent,
     inventory::ThingId,
     orders::Change,
-    parsing::{Class, Clause},
+    parsing::{Class, Clause, Flag},
     reading::Reading,
     said,
     settings::{has_features, items_of},
@@ -36,6 +36,7 @@ impl<'a> Situation<'a> {
         self.grammar.vocabulary.value(Class::Refer, item).is_none().then_some(())?;
         let item = self.as_corrected(item);
         (!self.holds("question", item)).then_some(())?;
+        (!reading.begins_with(Slot::Item) || !self.hides_remark(sentence, item)).then_some(())?;
         let (intent, kinds) = (reading.intent(), Some(self.grammar.vocabulary.kind("list")));
         let is_on = |id| self.is_listed(item, id);
         let hints = Hints { kinds, chosen: context.chosen, ..Hints::default() };
@@ -108,13 +109,30 @@ impl<'a> Situation<'a> {
         })
     }
 
+    /// Where no 把 or verb leads in to it, 别把牛奶 or 我已经把牛奶 could be taken for the item.
+    fn hides_remark(&self, sentence: &str, item: &[Word]) -> bool {
+        let vocabulary = &self.grammar.vocabulary;
+        let is_led_in = |run: &[Word]| run[1..] == *item && vocabulary.is(Flag::Order, &run[..1]);
+        item.first().is_some_and(Word::is_han)
+            && vocabulary.holds(&[Flag::Not, Flag::Please, Flag::Felt], item)
+            && !words_of(sentence).windows(item.len() + 1).any(is_led_in)
+    }
+
     fn is_listed(&self, item: &[Word], list: ThingId) -> bool {
         items_of(self.entity(list)).iter().any(|it| words::sound(&words_of(it)) == words::sound(item))
     }
 
     /// "Rice, sorry, pasta" is pasta.
     fn as_corrected<'w>(&self, item: &'w [Word]) -> &'w [Word] {
-        let after_slip = |end: &usize| self.ending("slip", &item[..*end]).is_some_and(|length| length < *end);
+        // A "no" is a slip only between two pauses: "milk, no, oat milk".
+        let follows_lone_fix = |end: usize| {
+            let start = item[..end].iter().rposition(|word| word.follows_pause).filter(|start| *start > 0);
+            item[end].follows_pause
+                && start.is_some_and(|start| self.grammar.vocabulary.is(Flag::Fix, &item[start..end]))
+        };
+        let after_slip = |end: &usize| {
+            follows_lone_fix(*end) || self.ending("slip", &item[..*end]).is_some_and(|length| length < *end)
+        };
         &item[(1..item.len()).rfind(after_slip).unwrap_or(0)..]
     }
 

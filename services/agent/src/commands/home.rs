@@ -61,7 +61,9 @@ impl Understood<'_> {
 impl<'a> Situation<'a> {
     /// `None` if it is not about the home, or not wholly understood.
     pub(super) fn understand(&self, words: &[Word], context: &Context<'_>) -> Option<Understood<'a>> {
-        self.understand_whole(words, context).or_else(|| self.understand_without_aside(words, context))
+        self.understand_whole(words, context)
+            .or_else(|| self.understand_without_aside(words, context))
+            .or_else(|| self.understand_complaint(words, context))
     }
 
     pub(super) fn understand_whole(&self, words: &[Word], context: &Context<'_>) -> Option<Understood<'a>> {
@@ -81,7 +83,8 @@ impl<'a> Situation<'a> {
             return as_said;
         }
         let apart = Some(numbers::apart_from_units(words)).filter(|apart| apart != words);
-        let others = apart.into_iter().chain(self.respelled(words)).filter_map(attempt);
+        let others =
+            apart.into_iter().chain(words::undoubled(words)).chain(self.respelled(words)).filter_map(attempt);
         others.into_iter().find(Understood::is_clear).or(as_said)
     }
 

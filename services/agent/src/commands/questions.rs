@@ -163,7 +163,7 @@ impl Situation<'_> {
             _ if clause.has(Flag::Any) => framed(&replies.yes, tell(&so)),
             _ if not_so.is_empty() && unread.is_empty() => framed(&replies.yes, all),
             _ if not_so.is_empty() => tell(&so),
-            _ if clause.has(Flag::All) || so.is_empty() => framed(&replies.no, tell(&not_so)),
+            _ if clause.has(Flag::Every) || so.is_empty() => framed(&replies.no, tell(&not_so)),
             _ => tell(&[so, not_so].concat()),
         };
         book.join([answer].into_iter().chain(self.states_of(&unread)))

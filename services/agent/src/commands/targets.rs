@@ -2,6 +2,7 @@
 //! What is unsure is asked, never guessed.
 
 use serde_json::Value;
+use steward_kit::text::is_han;
 use steward_proto::{domain_of, v1::Entity};
 
 use super::{
@@ -156,7 +157,7 @@ impl<'a> Situation<'a> {
         let means_all = clause.has(Flag::All) || !clause.excepted.is_empty();
         let is_survey = clause.is_question() && self.is_survey(clause);
         let stays_near =
-            (stays_in_the_room(clause) && !excepts_elsewhere) || (clause.sums_up && hints.near.is_some());
+            ((stays_in_the_room(clause) || !clause.has(Flag::All)) && !excepts_elsewhere) || clause.sums_up;
         let reaches_everywhere = mention.has_scope("home") || is_survey || (means_all && !stays_near);
         let mut is_placed = mention.place.is_some_and(|spot| !spot.is_vague) || hints.among.is_some();
         let nearby = [
@@ -214,6 +215,14 @@ impl<'a> Situation<'a> {
     fn drop_other_sorts(&self, ids: &mut Vec<ThingId>, mention: &Mention<'_>, words: &[Word]) {
         let (vocabulary, inventory) = (&self.grammar.vocabulary, &self.lexicon.inventory);
         let Some(said) = mention.kind.as_ref().and_then(|(_, span)| words.get(span.clone())) else { return };
+        // 纱帘布帘 are two devices, where the home has names with each.
+        let is_kind =
+            |span| words.get(span).is_some_and(|said| vocabulary.value(Class::Kind, said).is_some());
+        let follows_kind =
+            !mention.flags.has(Flag::Broad) && mention.names.iter().any(|name| is_kind(name.said.clone()));
+        if follows_kind && let Some(namesakes) = inventory.holding(said, &words::sound(said)) {
+            ids.retain(|id| namesakes.binary_search(id).is_ok());
+        }
         let Some(gloss) = vocabulary.gloss(said) else { return };
         let is_exact = vocabulary.is(Flag::Exact, said);
         let rivals = Vec::from_iter(inventory.rivals_of(gloss));
@@ -254,7 +263,16 @@ impl<'a> Situation<'a> {
             let gloss = self.grammar.vocabulary.gloss(words.get(span.clone()).unwrap_or_default());
             let glossed = gloss.map_or(&[][..], |gloss| self.lexicon.inventory.glossed(gloss));
             narrow(ids, |id| glossed.binary_search(&id).is_ok());
-            prefer(ids, &|name| name.contains(spelling.strip_suffix('s').unwrap_or(&spelling)));
+            // Office AC is as much a 空调 as 卧室空调 is.
+            let is_translated = |id| {
+                let is_in_other_script = |name: &String| name.contains(is_han) != spelling.contains(is_han);
+                glossed.binary_search(&id).is_ok() && self.thing(id).names.iter().all(is_in_other_script)
+            };
+            let stem = spelling.strip_suffix('s').unwrap_or(&spelling);
+            let holds_word = |id| self.thing(id).names.iter().any(|name| name.contains(stem));
+            if ids.iter().any(|id| holds_word(*id)) {
+                ids.retain(|id| holds_word(*id) || is_translated(*id));
+            }
             // "My task list" is Personal Tasks.
             if let Some([first, _]) = words.get(span.clone()).filter(|said| !said.iter().any(Word::is_han)) {
                 prefer(ids, &|name| name.contains(&first.text));

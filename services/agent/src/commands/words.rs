@@ -82,6 +82,19 @@ pub fn words_of(sentence: &str) -> Vec<Word> {
     words
 }
 
+/// Whether it is a verb that is said twice to soften it: 压一压.
+pub fn is_doubled(first: &Word, between: &Word, second: &Word) -> bool {
+    let is_numeral = || super::numbers::parse(std::slice::from_ref(first)).is_some();
+    between.text == "一" && first.is_han() && first.text == second.text && first.text != "点" && !is_numeral()
+}
+
+/// With each such verb said once.
+pub fn undoubled(words: &[Word]) -> Option<Vec<Word>> {
+    let at = words.windows(3).position(|run| is_doubled(&run[0], &run[1], &run[2]))?;
+    let shorter = [&words[..=at], &words[at + 3..]].concat();
+    Some(undoubled(&shorter).unwrap_or(shorter))
+}
+
 /// Equal for names that differ only in case, spacing and punctuation.
 pub fn spelling(words: &[Word]) -> String {
     words.iter().map(|word| word.text.as_str()).collect()

@@ -114,7 +114,9 @@ impl Situation<'_> {
     pub(super) fn by_amount(&self, clause: &Clause<'_>, id: ThingId) -> Outcome<Change> {
         let (entity, domain) = (self.entity(id), self.domain(id));
         let (unit, mut direction) = (clause.get(Class::Unit), clause.get(Class::Dir).map(|dir| dir == "up"));
-        if !clause.has_value() {
+        // "Close it by 20%" and 再关上百分之二十 are steps too.
+        let is_further = (clause.has(Flag::By) || clause.is(Class::Refer, "again")) && !clause.has(Flag::To);
+        if !clause.has_value() || (is_further && direction.is_none() && domain == "cover") {
             direction = match clause.get(Class::Verb) {
                 Some("open" | "ajar") => Some(true),
                 Some("close" | "shut") => Some(false),

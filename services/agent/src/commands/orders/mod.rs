@@ -74,6 +74,8 @@ impl Situation<'_> {
         if !clause.has_value() {
             // "Close the blind a bit."
             let is_step = moves && clause.get(Class::Size).is_some();
+            // "Take a little off the fan" does not switch it off.
+            only_if(is_step || verb != Some("off") || clause.get(Class::Size).is_none())?;
             return Ok(vec![if is_step { self.by_amount(clause, id)? } else { self.by_verb(clause, id)? }]);
         }
         only_if(match verb {

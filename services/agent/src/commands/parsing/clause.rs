@@ -179,6 +179,8 @@ impl<'a> Clause<'a> {
             Piece::Attribute(attribute) => agree(&mut self.attribute, attribute)?,
             // The number of "two fans" and of 二楼 is no level.
             _ if self.opens_with_bare_number() => return None,
+            // What follows 二楼的灯都关掉 does not narrow it.
+            Piece::Place(_) | Piece::PartOfName(_) if self.is_complete_for_all() => return None,
             Piece::Place(spot) => {
                 // In 除了灯带客厅的灯都打开, the place is that of the rest.
                 let is_over = self.mention.is_empty() && !self.is_pending && !self.open_mention().is_empty();
@@ -199,6 +201,10 @@ impl<'a> Clause<'a> {
         }
         self.is_pending = false;
         Some(())
+    }
+
+    fn is_complete_for_all(&self) -> bool {
+        self.is_verb_last && self.has(Flag::Every) && self.mention.is_placed() && !self.is_excepting
     }
 
     fn opens_with_bare_number(&self) -> bool {
@@ -257,6 +263,10 @@ impl<'a> Clause<'a> {
         if flags.has(Foreign)
             || (flags.has(First) && !self.is_blank())
             || (self.is_pending && !names_something && !may_precede_noun)
+            // "Too hot to turn on the heating" orders nothing.
+            || (self.has(Wish) && self.has(To) && meaning.get(Class::Verb).is_some())
+            // The "up" of "on up in the study" is no direction, but that of "turn it up in the study" is.
+            || (flags.has(Prep) && flags.has(Adverb) && self.get(Class::Verb).is_none() && !self.is_question())
         {
             return None;
         }
@@ -267,12 +277,13 @@ impl<'a> Clause<'a> {
             return Some(());
         } else if flags.has(Besides) {
             if !std::mem::take(&mut self.is_excepting) {
-                // 二楼卧室以外的灯 are on that floor.
                 // In 开射灯不要开灯带, the verb is the 射灯's.
                 let has_own_verb = flags.has(Keep) && self.get(Class::Verb).is_some();
                 (!self.is_verb_last && !has_own_verb).then_some(())?;
                 self.mention.flags = self.mention.flags.with(Flags::of(&[Besides]));
-                let rest = Mention { place: self.mention.floor, ..Mention::default() };
+                // The 都 of 台灯和灯带都不用开 sums up what is left out, and orders nothing for the rest.
+                flags.has(Keep).then(|| self.unmark(All));
+                let rest = Mention { place: self.mention.surroundings(), ..Mention::default() };
                 self.excepted.push(std::mem::replace(&mut self.mention, rest));
             }
             return Some(());
@@ -283,6 +294,7 @@ impl<'a> Clause<'a> {
             return Some(());
         }
         self.sums_up |= flags.has(All) && self.has(And) && !self.has(All) && self.mention.is_named();
+        (flags.has(All) && meaning.get(Class::Scope).is_none()).then(|| self.mark(Every));
         self.opens_with_order |= flags.has(Order) && !self.has_target();
         self.is_verb_last |= is_verb && self.mention.is_named();
         self.is_excepting &= !is_verb && !flags.has_any(&[Order, All]);
@@ -312,7 +324,7 @@ impl<'a> Clause<'a> {
                 _ => agree(&mut self.values[*class as usize], value)?,
             }
         }
-        let own = flags.only(&[Det, Plural, Mass, Broad, One, Single]);
+        let own = flags.only(&[Det, Plural, Mass, Broad, One, Single, Within]);
         self.open_mention().flags = self.open_mention().flags.with(own);
         self.flags = self.flags.with(flags);
         Some(())

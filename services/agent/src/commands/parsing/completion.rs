@@ -12,7 +12,8 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
             continue;
         }
         // "Close the garage and lock the door, actually just the door."
-        let is_recalled = clause.has(Flag::Fix) && !clause.has_deed() && clause.mention.is_named();
+        let is_recalled =
+            clauses.len() > 1 && clause.has(Flag::Fix) && !clause.has_deed() && clause.mention.is_named();
         if let Some(at) =
             clauses.iter().position(|it| is_recalled && it.has_deed() && names_the_same(it, clause))
         {
@@ -33,6 +34,7 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
                 let mut clause = clause.clone();
                 while let Some(listed) = clauses.pop_if(|it| !it.has_deed() && !it.has(Flag::Not)) {
                     clause.flags = clause.flags.with(listed.flags.only(&[Flag::Please]));
+                    clause.mention.place = clause.mention.place.or(listed.mention.surroundings());
                     clause.excepted.push(listed.mention);
                 }
                 // Or else the first of the list has the verb.

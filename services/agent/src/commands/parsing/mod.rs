@@ -68,6 +68,14 @@ impl<'a> Path<'a> {
             Piece::Word(meaning) => meaning.get(Class::Kind).is_some() || meaning.flags.has(Flag::Det),
             piece => is_name(piece) || matches!(piece, Piece::Place(_) | Piece::PartOfName(_)),
         };
+        // 纱帘布帘一起拉上.
+        let is_listed = |piece: &Piece<'_>| match piece {
+            Piece::Word(it) => {
+                !it.flags.has(Flag::Broad)
+                    && it.get(Class::Kind).is_some_and(|kind| open.mention.kind() == Some(kind))
+            }
+            piece => is_name(piece),
+        };
         let mut paths = Vec::new();
         // A negation reaches on, unless a pause follows all that it negates.
         if open.is_blank() || (open.has(Flag::Not) && !(is_paused && open.has_target())) {
@@ -86,14 +94,21 @@ impl<'a> Path<'a> {
         }
         if open.mention.is_named()
             && !is_possessed
-            && comes(if open.has_deed() { &is_noun } else { &is_name })
+            && comes(if open.has_deed() { &is_noun } else { &is_listed })
         {
             paths.extend(self.costing(UNMARKED + 1).broken(Flags::of(&[Flag::RunOn, Flag::Abutting])));
         }
         paths
     }
 
-    fn follow(&self, edge: &Edge<'a>, start: usize, is_paused: bool, paths: &mut Vec<Self>) {
+    fn follow(
+        &self,
+        edge: &Edge<'a>,
+        start: usize,
+        is_paused: bool,
+        is_possessed: bool,
+        paths: &mut Vec<Self>,
+    ) {
         let joint = match edge.piece {
             Piece::Word(meaning) if meaning.flags.has(Flag::First) && !self.open.is_blank() => {
                 Flags::default()
@@ -107,6 +122,12 @@ impl<'a> Path<'a> {
         }
         if !joint.has_any(&[Flag::And, Flag::Fix]) {
             let mut open = self.open.clone();
+            // The 's of "the telly's on" is "is".
+            let is_state = matches!(edge.piece, Piece::Word(it) if it.get(Class::Verb).is_some());
+            if is_possessed && is_state && open.has_target() && !open.flags.has_any(&[Flag::Order, Flag::And])
+            {
+                open.mark(Flag::Link);
+            }
             if open.take(&edge.piece, start..edge.end).is_some() {
                 let before =
                     Parse { cost: self.before.cost + edge.cost, clauses: self.before.clauses.clone() };
@@ -143,7 +164,9 @@ impl<'a> Situation<'a> {
             here.append(&mut more);
             here.sort_by_key(|path| path.before.cost);
             for path in here.iter().take(BEAM) {
-                edges.iter().for_each(|edge| path.follow(edge, start, is_paused, &mut paths[edge.end]));
+                edges
+                    .iter()
+                    .for_each(|edge| path.follow(edge, start, is_paused, is_possessed, &mut paths[edge.end]));
             }
         }
         let is_whole = |parse: &Parse<'_>| {

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::{Class, Flag, LONGEST_PHRASE, Vocabulary, vocabulary::Meaning};
-use crate::commands::words::Word;
+use crate::commands::{
+    numbers,
+    words::{self, Word},
+};
 
 /// A phrase in its sentence.
 pub struct Phrase<'a> {
@@ -51,19 +54,27 @@ impl<'a> Phrase<'a> {
             && self.fits_next(meaning).unwrap_or_else(|| self.fits_previous(meaning))
     }
 
-    /// 是几 is no misheard 实际, and 灯灯 no 等等, which would take back what came before.
+    /// 是几 is no misheard 实际, 十成 no 四成, and 灯灯 no 等等, which would take back what came before.
     fn hides_what_was_said(&self, meaning: &Meaning) -> bool {
         let holds_grammar = || self.vocabulary.holds(&[Flag::Link, Flag::Not, Flag::Query], self.said);
         let holds_device =
             || self.said.chunks(1).any(|word| is_a(self.vocabulary.spelled(word), Class::Kind));
-        meaning.values.is_empty()
-            && self.vocabulary.spelled(self.said).is_empty()
-            && (holds_grammar() || (meaning.flags.has(Flag::Fix) && holds_device()))
+        let is_other_number =
+            || meaning.get(Class::Level).is_some() && numbers::parse(&self.said[..1]).is_some();
+        self.vocabulary.spelled(self.said).is_empty()
+            && match meaning.values.is_empty() {
+                true => holds_grammar() || (meaning.flags.has(Flag::Fix) && holds_device()),
+                false => is_other_number(),
+            }
     }
 
-    /// The "one" of "the back one" is no number.
-    pub fn is_pronoun(&self) -> bool {
-        has(self.meanings, Flag::One) && has(self.previous(2), Flag::Det) && !is_a(self.next(), Class::Unit)
+    /// The "one" of "the back one" is no number, nor is the 一 of 压一压.
+    pub fn counts_nothing(&self) -> bool {
+        let is_pronoun = has(self.meanings, Flag::One)
+            && has(self.previous(2), Flag::Det)
+            && !is_a(self.next(), Class::Unit);
+        let around = self.before.last().zip(self.after.first());
+        is_pronoun || matches!((around, self.said), (Some((a, b)), [only]) if words::is_doubled(a, only, b))
     }
 
     /// Whether it stands where one who is told to act, or who acted, would: 叫朵朵…, 奶奶把….
@@ -96,6 +107,10 @@ impl<'a> Phrase<'a> {
             }
             // 不是，台灯.
             () if is(Flag::Except) && precedes_pause => !has(self.meanings, Flag::Fix),
+            // 不是关灯 may deny as well as correct.
+            () if is(Flag::Fix) && has(self.meanings, Flag::Except) && !precedes_pause => {
+                !has(next, Flag::Order)
+            }
             // "Uh" before an order only hesitates.
             () if is(Flag::Fix) && is(Flag::Filler) => {
                 let orders = |it: &Meaning| {

@@ -94,7 +94,7 @@ impl<'a> Situation<'a> {
                     _ => add(Piece::Word(meaning), cost),
                 }
             }
-            let number = numbers::parse(said).filter(|number| number.is_finite() && !phrase.is_pronoun());
+            let number = numbers::parse(said).filter(|number| number.is_finite() && !phrase.counts_nothing());
             number.into_iter().for_each(|number| add(Piece::Number(number), EXACT + 1));
             spot.into_iter().for_each(|(spot, is_spelled)| {
                 add(Piece::Place(spot), if is_spelled { EXACT } else { BY_SOUND })

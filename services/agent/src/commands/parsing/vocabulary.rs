@@ -83,6 +83,10 @@ pub enum Flag {
     Forth,
     Adverb,
     Exact,
+    Within,
+    /// In no file: its `all` was said, and does not come from a word such as 家里.
+    #[serde(skip)]
+    Every,
     /// In no file: the clause has its verb from another.
     #[serde(skip)]
     Borrowed,
