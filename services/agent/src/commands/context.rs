@@ -1,5 +1,6 @@
 //! What a sentence takes from the turn before it: "it", "the other one", "the kitchen too", and answers to "which?".
 
+use steward_kit::text::is_han;
 use steward_proto::v1::{Action, Focus, OpenQuestion};
 
 use super::{
@@ -149,13 +150,11 @@ impl<'a> Situation<'a> {
         narrow(&mut others, |id| self.thing(id).area == self.thing(model).area);
         narrow(&mut others, |id| self.thing(id).head == self.thing(model).head);
         // The other one of 左壁灯 is 右壁灯, and not 主灯.
-        let likeness = |id: ThingId| {
-            let pairs =
-                self.thing(id).names.iter().flat_map(|a| self.thing(model).names.iter().map(move |b| (a, b)));
-            pairs.map(|(a, b)| a.chars().rev().zip(b.chars().rev()).take_while(|(a, b)| a == b).count()).max()
-        };
-        let likest = others.iter().map(|id| likeness(*id)).max().flatten();
-        narrow(&mut others, |id| clause.mention.flags.has(Flag::Plural) || likeness(id) == likest);
+        let noun = |name: &String| Vec::from_iter(name.chars().rev().take(2).filter(|it| is_han(*it)));
+        let nouns = Vec::from_iter(self.thing(model).names.iter().map(noun).filter(|it| it.len() == 2));
+        if !clause.mention.flags.has(Flag::Plural) {
+            narrow(&mut others, |id| self.thing(id).names.iter().any(|name| nouns.contains(&noun(name))));
+        }
         Some(others).filter(|others| !others.is_empty())
     }
 

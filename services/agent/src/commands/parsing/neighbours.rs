@@ -59,8 +59,9 @@ impl<'a> Phrase<'a> {
         let holds_grammar = || self.vocabulary.holds(&[Flag::Link, Flag::Not, Flag::Query], self.said);
         let holds_device =
             || self.said.chunks(1).any(|word| is_a(self.vocabulary.spelled(word), Class::Kind));
-        let is_other_number =
-            || meaning.get(Class::Level).is_some() && numbers::parse(&self.said[..1]).is_some();
+        let is_other_number = || {
+            meaning.get(Class::Level).is_some() && numbers::parse(&self.said[..1]).is_some_and(|it| it > 1.0)
+        };
         self.vocabulary.spelled(self.said).is_empty()
             && match meaning.values.is_empty() {
                 true => holds_grammar() || (meaning.flags.has(Flag::Fix) && holds_device()),
