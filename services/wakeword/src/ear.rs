@@ -42,13 +42,9 @@ impl Ear {
     /// second has less echo.
     pub fn sounds_of(&self, candidate: &Candidate) -> Vec<Vec<f32>> {
         let cleaned = self.cleaned(candidate);
-        let Some(subtracted) = self
-            .own_voice
-            .subtracted(candidate.audio.clone())
-            .filter(|_| self.own_voice.spoke_during(&candidate.speech))
-        else {
-            return vec![cleaned];
-        };
+        let is_over_reply = self.own_voice.spoke_during(&candidate.speech);
+        let subtracted = is_over_reply.then(|| self.own_voice.subtracted(candidate.audio.clone())).flatten();
+        let Some(subtracted) = subtracted else { return vec![cleaned] };
         let pairs = cleaned.iter().skip(CLEANING_DELAY).zip(&subtracted);
         let blend = pairs.map(|(cleaned, subtracted)| cleaned + SUBTRACTED_SHARE * subtracted).collect();
         vec![subtracted, blend]
