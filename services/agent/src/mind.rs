@@ -170,6 +170,10 @@ impl Mind {
 
 impl Known {
     pub fn now(&self) -> ZonedDateTime {
-        Timestamp::now().to_zoned_datetime(location::time_zone(&self.location))
+        self.local(Timestamp::now())
+    }
+
+    pub fn local(&self, time: Timestamp) -> ZonedDateTime {
+        time.to_zoned_datetime(location::time_zone(&self.location))
     }
 }

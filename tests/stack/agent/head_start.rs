@@ -56,6 +56,17 @@ async fn an_early_answer_is_used_only_for_the_same_words_and_acts_only_after_the
 }
 
 #[tokio::test]
+async fn the_clock_moving_on_does_not_waste_it() -> Result<()> {
+    let template = tempfile::NamedTempFile::new()?;
+    std::fs::write(&template, "It is {{ now().strftime('%H:%M:%S.%f') }}.")?;
+    let setup = Setup::start(&format!("agent: {{prompt: {:?}}}", template.path())).await?;
+    setup.model.push(text("Blue."));
+    assert_eq!(setup.pause_then_end("Why is the sky", 1, "Why is the sky").await?.reply, "Blue.");
+    assert_eq!(setup.model.requests().len(), 1);
+    Ok(())
+}
+
+#[tokio::test]
 async fn with_it_turned_off_the_model_hears_only_whole_requests() -> Result<()> {
     let setup = Setup::start("agent: {head_start: false}").await?;
     setup.model.push(text("Blue."));

@@ -87,7 +87,7 @@ impl Work<'_> {
         let prompt = profile.prompt.render(&Scene {
             home: if profile.allows("HassGetState", super::plan::HOME) { &known.home } else { &no_home },
             location: &known.location,
-            now: &known.now(),
+            now: &known.local(self.notes.asked_at),
             language: self.origin.language(),
             area: &self.origin.area,
             site: &self.origin.site,

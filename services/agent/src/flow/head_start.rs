@@ -3,6 +3,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use jiff::Timestamp;
 use steward_kit::{bus::Turn, clock};
 use steward_llm::Error;
 use steward_proto::{
@@ -15,11 +16,12 @@ use tokio::{
     time::Instant,
 };
 
-use super::{Input, Mouth, Work, brief::Brief};
+use super::{Input, Mouth, Notes, Work, brief::Brief};
 use crate::{mind::Mind, thread::History};
 
 /// Dropping it withdraws the request.
 pub struct HeadStart {
+    pub(super) began_at: Timestamp,
     asked: oneshot::Receiver<Asked>,
     _task: JoinSet<Option<()>>,
 }
@@ -52,6 +54,7 @@ impl HeadStart {
         words: String,
     ) -> Self {
         let ((tell, asked), mut task) = (oneshot::channel(), JoinSet::new());
+        let began_at = Timestamp::now();
         task.spawn(async move {
             let name = match thread {
                 Some(name) => name,
@@ -70,11 +73,11 @@ impl HeadStart {
                 deadline: Instant::now() + Duration::from_secs_f32(mind.config.agent.turn_s),
                 tools: mind.tools.borrow().clone(),
                 record: Default::default(),
-                notes: Default::default(),
+                notes: Notes { asked_at: began_at, ..Notes::default() },
             };
             work.rehearse(words, tell).await
         });
-        Self { asked, _task: task }
+        Self { began_at, asked, _task: task }
     }
 
     pub(super) fn if_it_asked(mut self, brief: &Brief, history: &History) -> Option<Underway> {

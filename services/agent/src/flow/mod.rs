@@ -24,6 +24,7 @@ use futures_util::future::OptionFuture;
 use graph::{Exit, Node};
 pub use graph::{graph, mermaid};
 pub use head_start::HeadStart;
+use jiff::Timestamp;
 pub use lines::Lines;
 pub use mouth::{Mouth, Piece};
 pub use own_tools::definitions as own_tools;
@@ -131,6 +132,8 @@ struct Notes {
     /// How many of the site's models have failed in this turn.
     failed_models: usize,
     prompt: Option<(usize, String)>,
+    /// The prompt's time. It is the head start's, or the clock's ticking would waste that.
+    asked_at: Timestamp,
     head_start: Option<HeadStart>,
     apology: Option<String>,
 }
@@ -147,7 +150,8 @@ pub async fn answer(mind: &Arc<Mind>, request: Request) -> Answer {
         };
     };
     let (tools, record) = (mind.tools.borrow().clone(), TurnRecord::default());
-    let notes = Notes { head_start, ..Notes::default() };
+    let asked_at = head_start.as_ref().map_or_else(Timestamp::now, |it| it.began_at);
+    let notes = Notes { asked_at, head_start, ..Notes::default() };
     let mut work = Work { mind, turn, origin, input, thread, mouth, wanted, deadline, tools, record, notes };
     let outcome = work.run().await;
     if let Err(error) = &outcome {
