@@ -1,5 +1,5 @@
 use anyhow::Result;
-use steward_testbed::{Acoustics, Peer, Room, Voice, free_port, installed, joined, silence};
+use steward_testbed::{Acoustics, KeywordLibrary, Peer, Room, Voice, free_port, installed, joined, silence};
 
 use super::until_logged;
 
@@ -45,4 +45,20 @@ async fn microsofts_library_is_loaded_and_a_table_that_it_refuses_leaves_the_typ
         "The fan is on."
     );
     Ok(())
+}
+
+#[tokio::test]
+async fn a_keyword_from_a_stand_in_library_wakes_the_room_each_time_and_nothing_else_does() -> Result<()> {
+    let voice = Voice::english().await?;
+    let keyword = voice.say("Computer.").await?;
+    let library = KeywordLibrary::new("Computer", &keyword)?;
+    let mut room = Room::start(&library.section(), Acoustics::Headset).await?;
+    let unheeded = voice.say("Hey Steward, turn on the kitchen light.").await?;
+    room.sound.speak(&joined(&[&unheeded, &silence(1.5)])).await?;
+    for (pause, state) in [(1.0, "on"), (0.1, "off"), (0.4, "on")] {
+        let request = voice.say(&format!("Turn {state} the bedroom fan.")).await?;
+        let turn = room.converse(&joined(&[&silence(1.0), &keyword, &silence(pause), &request])).await?.0;
+        assert_eq!(turn.reply, format!("The fan is {state}."), "{}", turn.transcript);
+    }
+    room.stop().await
 }

@@ -1,11 +1,11 @@
 //! A board with two GPIO chips and a webcam, behind the kernel's own interfaces. See `board.c`.
 
-use std::{fs, io::Write, path::PathBuf, process::Command};
+use std::{fs, io::Write, path::PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use tempfile::TempDir;
 
-use crate::Stack;
+use crate::{Stack, compile_library};
 
 /// `gpiochip0` is `pinctrl-rp1`, with `GPIO0` to `GPIO31`; `gpiochip1` is `expander`, with `EXP0` and on.
 /// A line is named as in `gpiochip0.17`.
@@ -14,11 +14,7 @@ pub struct Board(TempDir);
 impl Board {
     pub fn new() -> Result<Self> {
         let board = Self(tempfile::tempdir_in(std::env::temp_dir().canonicalize()?)?);
-        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/src/board.c");
-        let mut cc = Command::new("cc");
-        let built = cc.args(["-Wall", "-Wextra", "-shared", "-fPIC", source, "-ldl", "-o"]);
-        let built = built.arg(board.path("board.so")).output()?;
-        ensure!(built.status.success(), String::from_utf8(built.stderr)?);
+        compile_library("board.c", &board.path("board.so"), &["-ldl"])?;
         fs::create_dir(board.path("dev"))?;
         for (device, text) in
             [("gpiochip0", "pinctrl-rp1 GPIO"), ("gpiochip1", "expander EXP"), ("video0", "")]

@@ -7,6 +7,7 @@ mod cases;
 mod chaos;
 mod fleet;
 mod home_assistant;
+mod keyword_library;
 mod listener;
 mod llama;
 mod mcp;
@@ -39,6 +40,7 @@ pub use cases::{HARD_CASES, HARD_HOME, Tally};
 pub use chaos::{Chaos, Fault, Verdict};
 pub use fleet::Fleet;
 pub use home_assistant::HomeAssistant;
+pub use keyword_library::KeywordLibrary;
 pub use listener::Listener;
 pub use llama::LlamaServer;
 pub use mcp::McpServer;
@@ -89,6 +91,16 @@ pub async fn make_certificates(folder: &std::path::Path) -> Result<()> {
          -CA ca.pem -CAkey ca.key -keyout key.pem -out cert.pem"
     );
     output_of(Command::new("sh").args(["-c", &script]).current_dir(folder)).await.map(drop)
+}
+
+/// `source` is one of the C files beside this one.
+fn compile_library(source: &str, library: &std::path::Path, flags: &[&str]) -> Result<()> {
+    let source = format!("{}/src/{source}", env!("CARGO_MANIFEST_DIR"));
+    let mut cc = std::process::Command::new("cc");
+    let built = cc.args(["-Wall", "-Wextra", "-shared", "-fPIC", &source]).args(flags);
+    let built = built.arg("-o").arg(library).output()?;
+    ensure!(built.status.success(), String::from_utf8(built.stderr)?);
+    Ok(())
 }
 
 /// What a program printed, unless it failed.
