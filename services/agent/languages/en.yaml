@@ -1,6 +1,6 @@
 # What Steward understands and says in English. docs/sentences.md describes the format.
 
-before: "[ok|okay|and|now|hey|oh|um|so|right] [please] [(can|could|would|will) you|i (want|need) you to|id like you to|go ahead and|you can] [please|just]"
+before: "[ok|okay|and|now|hey|oh|um|so|right|alright|yo] [please|kindly] [(can|could|would|will) you|lets|i (want|need) you to|id like you to|go ahead and|you can] [please|just]"
 after: "[for me] [now] [please|thanks|thank you|cheers|(would|will|could) you]"
 
 rules:
@@ -9,8 +9,8 @@ rules:
   turn: "(turn|switch|put)"
   what: "(what is|whats|how is|hows|tell me)"
   timer: "(timer|countdown)"
-  a: "[a|an|the|my|another|a new|a second]"
-  start: "((set|start|create|make|begin|put on|set up|run|give) [me]|i (need|want|would like)|(can|could) i (get|have))"
+  a: "[a|an|one|the|my|another|a new|a second]"
+  start: "((set|start|create|make|begin|put on|set up|run|give|put|do|keep|pop on|stick on) [me|us]|help me set|i (need|want|would like)|(can|could) i (get|have))"
   named: "(named|called|labelled|labeled|for) <the> {label}"
   which: "[the|my|our|this|that] [{length}] [{label}|{place}] <timer> [<named>|for {length}|(in|for) <where>]"
   timers: "[all [of]] <the> [{place}] (timers|countdowns) [in <where>]"
@@ -18,7 +18,7 @@ rules:
   cancel: "(cancel|stop|delete|remove|clear|end|kill|dismiss|turn off|switch off|shut off|get rid of)"
   left: "(left|remaining|to go)"
   slip: "({number}|{duration}) (no|no wait|sorry|i mean|actually|make that|no make that)"
-  later: "((in|after) [about|<slip> [in]] {duration} [from now|time|or so]|{duration} from now)"
+  later: "((in|after) [about|<slip> [in]] {duration} [from now|time|or so]|{duration} (from now|later))"
   about: "(to|that|about|of) {message}"
   remind: "(remind (me|us)|<start> <a> reminder)"
   wake: "(wake (me|us) [up]|get (me|us) up)"
@@ -28,19 +28,21 @@ rules:
 
 intents:
   - does: later
-    sentences: ["{command} <later>", "<later> {command}", "(wait [for]|give it) {duration} [and] [then] {command}"]
+    sentences: ["{command} <later>", "<later> {command}", "(wait [for]|give it) {duration} [and] [then] {command}", "{duration} [and] then {command}"]
   - does: during
-    sentences: ["{command} for [just|only|the next|about|<slip> [for]] {duration}", "for [the next] {duration} {command}"]
+    sentences: ["{command} for [just|only|the next|about|<slip> [for]] {duration} [only]", "for [the next] {duration} {command}"]
   - does: add_item
     sentences:
-      - "(add|put|stick|write|write down|jot down|note down|pop|throw|bung|chuck|whack|toss|slap) {item} (to|on|onto|in|into) {target}"
+      - "(add|include|put|stick|write|write down|jot down|note down|pop|throw|bung|chuck|whack|toss|slap) {item} (to|on|onto|in|into) {target}"
       - "(add|put) (to|on) {target} {item}"
       - "{target} add {item}"
       - "(also add {item}|add {item} (too|as well))"
+      - "((and|also|and also|plus|and add) [some] {item} [too|as well]|[some] {item} (too|as well|also))"
   - does: complete_item
     sentences:
       - "((check|tick|cross|mark|scratch) off|complete|finish) <the> {item} (from|on|in|off) {target}"
-      - "(check|tick|cross|scratch) <the> {item} off [of|from|on|in] {target}"
+      - "mark <the> {item} (off|[as] (done|complete|completed|bought)) (on|in|from) {target}"
+      - "(check|tick|cross|scratch|strike) <the> {item} off [of|from|on|in] {target}"
       - "mark {item} [as] (done|complete|completed|bought) [(on|in) {target}]"
       - "(check|tick|cross) (off {item}|{item} off)"
   - does: remove_item
@@ -48,6 +50,7 @@ intents:
   - does: play
     sentences:
       - "(play|put on|(i want|id like|i would like) to (hear|listen to)) [me] [[the|some|my] {media}|some] {item} [(on|in|through) {target}]"
+      - "(put|stick|throw) {item} on {target}"
       - "(put|stick|throw) some {item} on [(in|on|through) {target}]"
   - does: broadcast
     sentences:
@@ -150,7 +153,7 @@ intents:
   - does: thank
     sentences: ["(thanks|thank you) [very much|a lot]"]
   - does: agree
-    sentences: ["(yes|yeah|yep|yup|sure|ok|okay|confirm) [do it|go ahead|go on|please do|im sure|i do]", "(do it|go ahead|please do|im sure)"]
+    sentences: ["(yes|yeah|yep|yup|aye|sure|ok|okay|confirm|correct|absolutely|definitely) [yes|maam|sir|(unlock|open) it|do it|go ahead|go on|please do|im sure|i do]", "(do it|go ahead|please do|im sure)"]
   - does: refuse
     sentences: ["(no|nope) [dont]", "(dont|do not) [do it]"]
   - does: turn_on
@@ -207,15 +210,25 @@ lists:
     alarm: [alarm, alarm clock]
     reminder: [reminder]
   reserved:
-    # What marks a remark before an order, a reason after one, and either as more than an aside.
-    aside: [i, im, ive, we, were, weve, its, theres, thats, babys]
-    # Whatever came before one of these, a request follows.
-    opener: [can you, could you, would you, will you]
+    # Whatever came before an `opener`, a request follows it, and a `reason` follows a request. A `consequence` follows a condition.
+    opener: [can you, could you, would you, will you, so]
+    reason: [because, cause, cos, cuz, since, so, so that, otherwise, or else, before someone, before somebody]
     consequence: [then]
-    reason: [because, cause, so i can, so we can, so that]
-    condition: [if, when, whenever, unless, until, after, before, once, later, soon, tomorrow, tonight, said, say, told, tell, asked, thought, heard, read, wonder, whether, i need, i want, id like, and, then,
-                while, as soon as, in case, every, at, sunset, sunrise, minute, hour, time, bit, moment, next, says, shouted, yelled, asking, saying, goes, kidding, joking,
-                mom, mum, mommy, mummy, dad, daddy, honey, darling, grandma, grandpa, why, how, what, who, where, never, ago, yesterday]
+    # An aside has a word of `statement`, and none of `condition` or `asking`. It has one of `future` only beside an `intention`.
+    statement: [i, im, ive, we, were, weve, he, hes, she, shes, they, theyre, theyve, its, theres, thats, thatd, thatll, is, are, am, has, have, isnt, arent, hasnt,
+                havent, nobody, everyone, everybody, someone, somebody, cant, cannot, wont, too, so, keeps, needs, wants, want, need, gets, got, went, came, already,
+                done, finished, enough, time, coming, sleeping, watching, looks, smells, sounds, feels, likes, says no, hates, loves, just, tried]
+    condition: [if, when, whenever, unless, until, till, after, before, once, said, say, told, tell, asked, thought, wonder, whether, i need, id like, then, while,
+                as soon as, in case, every, sunset, sunrise, minute, minutes, hour, hours, oclock, noon, midnight, next, says, shouted, yelled, asking, saying, goes,
+                kidding, joking, mind, myself, ourselves, never, ago, yesterday, only, except, but, leave, keep, instead, rather, please, you, was, meant, mean,
+                dreamt, dreamed, imagine, suppose, pretend, know, listen, remind, order, play, dont want, dont need]
+    asking: [why, how, what, whats, who, whos, where, wheres, which, is it, are they, do i, should]
+    future: [later, soon, tomorrow, tonight, morning, evening, weekend, ill, in a bit, in a moment]
+    intention: [i want, we want, leaving, coming]
+    speaker: [i, id, we]
+    # An aside that judges what was just done leaves "it" as it was. One that is about `elsewhere` cancels a complaint.
+    verdict: [its, thats, thatll, enough, finished, done, were, im]
+    elsewhere: [outside, out, outdoors, there, weather, today, like, love, fine]
     # What leads from a complaint to how bad it is, and what shows that the words after it say something else.
     degree: [to]
     no_result: [if, when, unless, but, and, or, said, says, yesterday, tomorrow, tonight, outside, out, isnt, right]
@@ -238,6 +251,9 @@ lists:
     slip: [sorry, i mean, no wait, actually, make that]
     joint: [and, plus]
     pair: [mac and cheese, macaroni and cheese, fish and chips, half and half, salt and vinegar, cheese and onion, sweet and sour, pork and beans, cookies and cream]
+    # What may be said again with a corrected item, and what no item holds that follows on with no verb.
+    again: [add, put]
+    no_item: [me, you, it, that, this, the, thats, is, are, then, why, how, who, call, goodnight, thanks]
     # No item is just one of these.
     pronoun: [it, that, this, them, everything, all, something, anything]
     # These may name a device that the home lacks, and so are no request to play.

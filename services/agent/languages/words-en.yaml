@@ -1,15 +1,20 @@
 # The English words for the home. docs/sentences.md describes the format.
 words:
   filler: >-
-    now, right now, right away, immediately, just, currently, still, really, actually, quickly, for me, for us, thanks, thank you, um, uh, er, oh, ok,
-    okay, hey, hi, well, so, alright, all right, steward, the whole way, if you can, if you could, if possible, if you dont mind, when you can,
-    when you get a chance, mate, buddy, straight away, real quick, for a moment, for a second, for a sec, for now, current, level, setting, area, room, like,
-    hmm, cheers, maybe, about, around, entire, whole, smart, value, device, over, again, brr, ugh, phew, wow, anymore, machine, appliance, unit, of the way,
-    if you would, if you wouldnt mind, when youre ready, for a change, for the night, yo, yeah, yes, though, pretty please, good morning, good evening,
-    thats enough, thatd be lovely, that would be lovely, thatd be great, that would be great, thanks a lot, thank you very much, love, dear, man, dude, quick,
-    a quick, when you get a sec, when you get a second, when you get a moment, when you have a moment, sorry to bother you, excuse me, right then, asap,
-    at once, ta, a sec, a moment, for the kids, sorry to bother you but, em, god, at the minute, so far, or so, whoops, absolutely, real fast, would ya,
-    will ya, no rush, if you please, thanks so much, much obliged, pal, bud, honestly, eh, yikes, shoot, righto, righty, oh no, gosh, geez, jeez, ah, ooh, oi
+    now, right now, right away, immediately, just, currently, still, really, actually, quickly, for me, for us, thanks, thank you, um, uh, er, oh, ok, okay,
+    hey, hi, well, so, alright, all right, steward, the whole way, if you can, if you could, if possible, if you dont mind, when you can, when you get a chance,
+    mate, buddy, straight away, real quick, for a moment, for a second, for a sec, for now, current, level, setting, area, room, like, hmm, cheers, maybe,
+    about, around, entire, whole, smart, value, device, over, again, brr, ugh, phew, wow, anymore, machine, appliance, unit, of the way, if you would,
+    if you wouldnt mind, when youre ready, for a change, for the night, yo, yeah, yes, though, pretty please, good morning, good evening, thats enough,
+    thatd be lovely, that would be lovely, thatd be great, that would be great, thanks a lot, thank you very much, love, dear, man, dude, quick, a quick,
+    when you get a sec, when you get a second, when you get a moment, when you have a moment, sorry to bother you, excuse me, right then, asap, at once, ta,
+    a sec, a moment, for the kids, sorry to bother you but, em, god, at the minute, so far, or so, whoops, absolutely, real fast, would ya, will ya, no rush,
+    if you please, thanks so much, much obliged, pal, bud, honestly, eh, yikes, shoot, righto, righty, oh no, gosh, geez, jeez, ah, ooh, oi, for him, for her,
+    for them, for a tick, a wee minute, a tick, lah, leh, lor, sia, liao, wah, aiya, aiyo, arre, och, oof, ew, whoa, lord, oh my god, omg, literally, seriously,
+    simply, properly, at present, at all, por favor, kia ora, go on, and no higher, and no lower, and no more, is enough, is fine, will do, thatll do, enough,
+    only, first of all, what is it called, whats it called, you know, hun, hon, sweetie, maam, sir, damn, dang, darn, blooming, flipping, stupid, aye, yep,
+    sure, great, perfect, lovely, oh dear, for goodness sake, for heavens sake, come on, by the way, anyway, already, if it is no trouble, if its no trouble,
+    if its not too much trouble, if youd be so kind
   filler adverb: back, floor
   filler first: right
   please: >-
@@ -18,57 +23,66 @@ words:
     any chance you could, i want you to, i need you to, id like you to, i would like you to, i want to, i need to, id like to, i would like to, go ahead and,
     try to, be a dear and, do me a favor and, do me a favour and, would you be so kind as to, time to, its time to, you can, dont forget to, make sure to,
     be sure to, make sure you, i was wondering if you could, help me, why dont you, it would be great if you could, id appreciate it if you could, i said,
-    i wonder if you could, i wondered if you could, if you wouldnt mind, mind, i wanna, how about you, can i get you to, could i get you to,
-    could i ask you to, do us a favour and, do us a favor and, remember to, we need to, would you care to, if you could, be so kind as to, its time for,
-    time for, may we, may i, be a love and, be a sweetheart and, be a pal and, could ya, can ya, do me a solid and, im gonna need you to,
-    im going to need you to, itd be great if you could, itd be nice if you could, it would be nice if you could, itd be lovely if you could,
-    id be grateful if you could, id love it if you could, id love you to, do you wanna, do you want to, be an angel and, be a star and, any chance you can,
-    is there any chance you could, we want to, we want you to, reckon you could, could i trouble you to, may i trouble you to, i think we can, i think you can,
-    would you be a dear and, would you be a love and, be a legend and, would you be a legend and
+    i wonder if you could, i wondered if you could, if you wouldnt mind, mind, i wanna, how about you, can i get you to, could i get you to, could i ask you to,
+    do us a favour and, do us a favor and, remember to, we need to, would you care to, if you could, be so kind as to, its time for, time for, may we, may i,
+    be a love and, be a sweetheart and, be a pal and, could ya, can ya, do me a solid and, im gonna need you to, im going to need you to,
+    itd be great if you could, itd be nice if you could, it would be nice if you could, itd be lovely if you could, id be grateful if you could,
+    id love it if you could, id love you to, do you wanna, do you want to, be an angel and, be a star and, any chance you can, is there any chance you could,
+    we want to, we want you to, reckon you could, could i trouble you to, may i trouble you to, i think we can, i think you can, would you be a dear and,
+    would you be a love and, be a legend and, would you be a legend and, gonnae, go on and, be good enough to, may i request you to, i request you to,
+    id be obliged if youd, id be obliged if you could, you please, can help me, id be grateful if youd, id appreciate it if youd,
+    i would appreciate it if you could, would you be good enough to, would you be kind enough to, could you be so kind as to, any chance of, go and,
+    can someone, could someone, you may, feel free to, better, youd better, hurry up and, wanna, think you could, do you think you can,
+    i dont suppose you could, can yall, could yall, im asking you to, i need ya to
   order want: >-
     i want, i need, id like, i would like, we want, we need, wed like, can i have, could i have, can i get, could i get, can we have, could we have,
     can we get, may i have, lets have, give me, give us, make sure, make sure that, get, id love, pull, id appreciate it if you, id love it if you,
     id like it if you, it would be great if you, it would be nice if you, id be grateful if you, i wanna have, gimme, may we have, i wish it was,
     i wish it were, i could do with, we could do with, i could use, could do with
   order: >-
-    turn, switch, set, put, change, make, adjust, flip, flick, power, bring, take, move, go, throw, roll, pop, crank, bump, knock, drop, nudge, select,
-    choose, transition, play, start, begin, do, stick, whack, chuck, bung, shift, tweak, swap, dial, ease, notch, give, let, kick, slap
+    turn, switch, set, put, change, make, adjust, flip, flick, power, bring, take, move, go, throw, roll, pop, crank, bump, knock, drop, nudge, select, choose,
+    transition, play, start, begin, do, stick, whack, chuck, bung, shift, tweak, swap, dial, ease, notch, give, let, kick, slap, cut, bang, fling, push, ramp,
+    jack
   order implies=media: watch, i feel like watching, i fancy watching, i wanna watch
-  order doing: turning, switching, setting, putting, changing, making
+  order doing: turning, switching, setting, putting, changing, making, popping, flipping, flicking, sticking, bringing, cutting, knocking, bumping, adjusting
   det: the, my, our, a, an, some, this, that, these, those, his, her, their
   det single: one of, just one of, either of
   prep: in, on, of, at, for, inside, from, with, by, throughout, across, using, around, thats in, that is in, that are in, which is in, which are in
   prep adverb: up in, down in, out in, out on, out at, over in, up on, down at
   to: to, onto, over to, up to, down to, into, as
-  order to: aim for, aim at
+  order to: aim for, aim at, should be, needs to be
   at: at
   by: by, another
   link: >-
     is, are, be, turned, switched, left, there, being, to be, has been, have been, set to, set at, set, at, do i have, do we have, in use, does, have, it,
-    at the moment, did i leave, did we leave, have i left, that is, that are, thats, got, have we got, have i got, been, done, finished, to go, has, yet
+    at the moment, did i leave, did we leave, have i left, that is, that are, thats, got, have we got, have i got, been, done, finished, to go, has, yet, get,
+    lying, sitting
   link dated: today, these days
   "not": dont, do not, never, not, dont go and, dont try and, no need to, dont you, you dont need to, you dont have to, i dont want, i dont want you to, i dont need, i dont want to, stop turning, never mind, nevermind, forget it, cancel that, leave, keep, leave it, no dont
   and: and, then, and then, after that, plus, as well as, along with, while youre at it
   and contrast: but
   and first: now, next
   and about: what about, how about, and what about, and how about
-  too: too, as well, also, same for, the same for, same in, the same in, same with, do the same for, do the same in, do the same with, do the same to, same thing in, same thing for
+  too: >-
+    too, as well, also, same for, the same for, same in, the same in, same with, do the same for, do the same in, do the same with, do the same to,
+    same thing in, same thing for, and all, an all, likewise
   fix: >-
     no, nope, wait, no wait, wait no, sorry, oops, i mean, i meant, no i mean, no i meant, actually, rather, or rather, make that, scratch that, correction,
-    not that one, wrong one, not that, thats the wrong one, hang on, hold on, on second thought, on second thoughts, i changed my mind, nah, whoops,
-    my mistake, my bad, no sorry, scrap that, strike that, no hang on, wait sorry, pardon me, pardon, lets say, lets make it, lets make that,
-    or better
+    not that one, wrong one, not that, thats the wrong one, hang on, hold on, on second thought, on second thoughts, i changed my mind, nah, whoops, my mistake,
+    my bad, no sorry, scrap that, strike that, no hang on, wait sorry, pardon me, pardon, lets say, lets make it, lets make that, or better, naw, no no, och no,
+    no lah, wrong, better make it, better make that, actually no, no actually, hang on a second, i take that back, sorry no, i should say, change that to
   fix filler: uh, um, er, erm
   instead: instead
   except: >-
     except, except for, but, but not, apart from, other than, besides, excluding, save for, not, and not, with the exception of, instead of, bar, save, minus,
     all except, aside from, but skip, but not in, skipping, leaving out
   except keep: but leave, but keep, and leave, and keep, leaving, but dont touch, dont touch
-  all: all, all of, every, every single, each, both, both of, the rest of, all the other
+  all: all, all of, every, every single, each, the rest of, all the other, whatever
+  all two: both, both of, the two, the pair of
   any: any, any of, anything, something
   one: one
   one plural: ones
-  refer=it: it, that, this, this one, that one
+  refer=it: it, that, this, this one, that one, him, her
   refer=it plural: them, those, these
   refer=other: other, other one, another one
   refer=other plural: others, other ones, rest
@@ -84,21 +98,21 @@ words:
   scope=outside: outside, outdoor, outdoors, out there, out of doors
   scope=inside: inside, indoors, indoor
 
-  verb=on: "on, running"
+  verb=on: "on, running, burning"
   verb=on link: going
   verb=off: "off"
   verb=off forth: out
-  verb=on order: activate, enable, fire up, power up, engage, wake up, kick on, get going, spin up, boot up
+  verb=on order: activate, enable, fire up, power up, engage, wake up, kick on, get going, spin up, boot up, boil
   verb=off order: >-
     deactivate, disable, kill, cut, shut off, shut down, power down, extinguish, shut, lose, turn of, switch of, im done with, were done with, can go off,
     im finished with, were finished with, i am done with, knock off, weve finished with, ive finished with, im all done with, were all done with,
-    we are done with, im through with, were through with, all done with
+    we are done with, im through with, were through with, all done with, get rid of, can turn off, douse, snuff, knock out
   verb=on order kind=light broad plural: illuminate, light up, light it up, let there be light
   verb=on order implies=light first: light up, light, illuminate
   verb=toggle order: toggle
-  verb=open order: open, open up, pull back, draw back, pull open, throw open
+  verb=open order: open, open up, pull back, draw back, pull open, throw open, pull up, roll up, lift, lift up, crack open, extend
   verb=open doing order: opening
-  verb=close order: close, shut, close up, draw
+  verb=close order: close, shut, close up, draw, pull down, roll down, pull shut, pull across
   verb=close order first: clothes
   verb=close doing order: closing, shutting
   verb=close link: closed, shut, drawn
@@ -106,7 +120,7 @@ words:
   verb=lock order: lock, secure, bolt
   verb=lock order kind=door broad plural all: lock up
   verb=lock doing order: locking
-  verb=lock link: locked, secure
+  verb=lock link: locked, secure, locked up
   verb=unlock order: unlock, unlatch
   verb=unlock link: unlocked, isnt locked, arent locked, is not locked, are not locked, havent locked, i havent locked
   verb=start order: start, start up, begin, launch, kick off
@@ -127,16 +141,20 @@ words:
   verb=unmute order: unmute, un mute, off mute
   verb=dock order: >-
     dock, return, to base, to the base, to its base, to dock, to the dock, to its dock, go home, recharge, charge, to charge, to the charger, to its charger,
-    to the charging station, to his dock, to her dock, to his base, park
+    to the charging station, to his dock, to her dock, to his base, park, back to the dock, back to base, for charging, to bed, go back to the dock,
+    go back to base, to go charge, go charge, to go home, to go back
   verb=dock: home
   order sends: send, tell, have, ask
   verb=clean order: >-
     clean, vacuum, hoover, mop, sweep, to clean, to vacuum, start cleaning, clean up, a quick vacuum, a quick hoover, a quick clean, a clean, a quick mop,
-    a once over
-  verb=clean link: vacuumed, cleaned, hoovered, mopped
-  verb=start order kind=mower broad: mow, to mow, cut the grass, to cut the grass, cut the lawn, to cut the lawn, trim the lawn, do the lawn
+    a once over, go over, to go over, to sweep, to mop, to hoover, a sweep, a quick sweep, a going over
+  verb=clean link: vacuumed, cleaned, hoovered, mopped, swept
+  verb=start order kind=mower broad: >-
+    mow, to mow, cut the grass, to cut the grass, cut the lawn, to cut the lawn, trim the lawn, do the lawn, off mowing, off cutting the grass,
+    to get to mowing, get to mowing, out to mow, out to cut the grass, do the grass, trim the grass
   verb=start link kind=mower broad: mowed, mown
-  verb=press order: press, push, hit, tap
+  verb=start order kind=vacuum broad: off hoovering, off vacuuming, off cleaning, get to vacuuming, to get to vacuuming
+  verb=press order: press, push, hit, tap, ring, click
   verb=restart order: restart, reboot, power cycle
   verb=feed order: feed, dispense, give
   verb=arm order: arm
@@ -144,13 +162,16 @@ words:
   verb=undo order: >-
     never mind undo, undo, revert, take that back, put it back, change it back, set it back, switch it back, turn it back, reverse that, back to how it was,
     put it back how it was, put it back the way it was, the way it was, scratch that, undo the last thing, undo the last command, undo the last one,
-    put them back, put them back how they were, put them back the way they were, change them back
+    put them back, put them back how they were, put them back the way they were, change them back, cancel that last one, go back to how it was,
+    go back to what it was, back to what it was, back the way it was, undo what you just did, change it back to what it was, put it back to what it was,
+    reverse it, revert that, roll that back
   verb=arm link: armed
   verb=disarm link: disarmed
   verb=home link: home, at home, in
   verb=away link: away, out
   verb=detected link: detected, occupied, triggered, detecting, detecting motion, wet, active
   verb=resume link: playing
+  verb=furl order: retract, roll in, pull in, bring in, wind in
 
   prop=brightness: brightness, dimmer level, light level, intensity
   prop=brightness refer=it: its brightness
@@ -160,10 +181,10 @@ words:
   prop=temperature: temperature, temp
   prop=temperature refer=it: its temperature
   prop=target: target temperature, set temperature, setpoint, set point, target
-  prop=target link: set to, set at, set on
+  prop=target link: set to, set at, set on, on at, turned up to, turned to, set for
   prop=volume: volume, sound, sound level
   prop=volume refer=it: its volume
-  prop=speed: speed, fan speed, fan mode, fan level, airflow
+  prop=speed: speed, fan speed, fan mode, fan level, airflow, fan, blower
   prop=speed refer=it: its speed
   prop=position: position
   prop=humidity: humidity
@@ -176,9 +197,9 @@ words:
   prop=pm25: pm2.5, pm 2.5, air quality
   prop=pressure: pressure, air pressure
   prop=moisture: moisture, soil moisture
-  dir=up: up, higher
-  dir=down: down, lower
-  dir=up order: increase, raise, boost, pump up, bump
+  dir=up: up, higher, stronger, harder
+  dir=down: down, lower, weaker, gentler
+  dir=up order: increase, raise, boost, pump up, bump, crank up
   dir=down order: decrease, lower, reduce, drop, ease off, ease up on, tone down
   dir=up prop=brightness: brighter, lighter, more light, more bright
   dir=down prop=brightness: dimmer, darker, less light, less bright
@@ -193,6 +214,7 @@ words:
   number=0.5 det: half a
   number=2: a couple, a couple of
   order prop=volume dir=down: keep it down, not so loud
+  order valued: keep, leave, run
   prop=temperature dir=up: less cold, less chilly
   dir=down prop=temperature: cooler, colder, less heat, less warm, less hot, cooler white, colder white
   dir=up prop=temperature order: warm up, heat up, warm, warm it up
@@ -206,22 +228,31 @@ words:
   dir=down prop=speed order: slow down, slow
   size=small: >-
     a bit, a little, a little bit, slightly, a touch, a tad, a notch, a smidge, bit, little, a step, one step, one notch, a shade, a tiny bit, a wee bit,
-    a hair, a fraction, just a bit
+    a hair, a fraction, just a bit, one speed, a speed, a click, one click, a level, one level, a smidgen, a teeny bit, a scooch, somewhat, a wee touch
   size=large: a lot, much, way, lots
   unit=percent: percent, per cent
   unit=percent dir=down: percent off
   unit=degrees: degrees, degree, celsius, fahrenheit, centigrade, c, f
   unit=degrees dir=down: degrees off, degree off
   unit=kelvin: kelvin, k
-  unit=count: portion, portions, serving, servings, scoop, scoops, times, helpings, cups, cup
+  unit=count: >-
+    portion, portions, serving, servings, scoop, scoops, times, helpings, cups, cup, pinch, pinches, handful, handfuls, measures, spoons, spoonfuls, helping,
+    treats, shots, shot
   unit=minutes: minute, minutes
   unit=seconds: second, seconds
-  level=100: max, maximum, full, highest, full blast, brightest, all the way up, fully
+  unit=grams: gram, grams
+  unit=millilitres: ml, mls, mils, mil, millilitres, milliliters
+  level=100: >-
+    max, maximum, full, highest, full blast, brightest, fully, flat out, full whack, full power, top speed, full tilt, as high as it goes,
+    as high as it will go, as high as possible
+  level=100 wholly: all the way up
   level=50: half, halfway, half way, and a half
-  level=25: quarter, a quarter
+  level=25: quarter, a quarter, one quarter
   level=75: three quarters
-  level=33: a third
-  level=1: min, minimum, lowest, dimmest, all the way down
+  level=33: a third, one third
+  level=1: min, minimum, lowest, dimmest, as low as it goes, as low as it will go, as low as possible
+  level=1 wholly: all the way down
+  level=67: two thirds
   filler wholly: all the way, fully, completely, wide
   mode=low level=33: low, slow
   mode=medium level=66: medium, middle, mid
@@ -263,19 +294,31 @@ words:
 
   felt: >-
     its, it is, it feels, its getting, it is getting, im, i am, im feeling, i feel, were, we are, im getting, thats, that is, kind of, kinda, pretty, quite,
-    rather, very, awfully, far, to read, to see, to work, to cook, to sleep, to think, the air, air, blowing, totally, bloody, freaking, feels
-  excess: too, so, really, a bit, a little, a tad, a touch, too much, kind of, kinda, pretty, very, awfully
+    rather, very, awfully, far, to read, to see, to work, to cook, to sleep, to think, the air, air, blowing, totally, bloody, freaking, feels, super, awful,
+    dead, proper, real, mighty, terribly, extremely, i am feeling, we are feeling, were feeling, for my eyes, going, running, getting, gotten, its gone,
+    its got, its gotten, feeling
+  excess: >-
+    too, so, really, a bit, a little, a tad, a touch, too much, kind of, kinda, pretty, very, awfully, super, awful, dead, proper, real, mighty, terribly,
+    extremely, quite, rather, slightly, a wee bit, a little bit, a smidge, sort of, sorta, ridiculously, crazy, insanely, hella, wicked, fierce
   wish dir=up prop=brightness: >-
     too dark, so dark, too dim, a bit dark, a little dark, a bit dim, really dark, very dark, pitch black, pitch dark, not bright enough, i cant see,
-    i cant see anything, i cant see a thing, i can barely see, i need light, i need some light, some light, i can hardly see, we cant see, i cannot see
-  wish dir=down prop=brightness: too bright, so bright, a bit bright, a little bright, too much light, blinding, really bright
+    i cant see anything, i cant see a thing, i can barely see, i need light, i need some light, some light, i can hardly see, we cant see, i cannot see,
+    i cannae see, i cannae see a thing, cannot see, cant see, cant see a thing, cant see anything, cannot see anything, i am not able to see,
+    i cant see what im doing, cant see what im doing, i cant hardly see, we can barely see, we cant see a thing, i cant read, like a cave
+  wish dir=down prop=brightness: >-
+    too bright, so bright, a bit bright, a little bright, too much light, blinding, really bright, dazzling, glaring, blinding me, hurting my eyes, too harsh
   wish dir=up prop=temperature: >-
     too cold, so cold, freezing, chilly, too chilly, too cool, a bit cold, a little cold, really cold, im cold, i am cold, i feel cold, were cold,
-    im feeling cold, not warm enough, frozen, im frozen
-  wish dir=down prop=temperature: too hot, so hot, too warm, so warm, boiling, roasting, sweltering, a bit hot, a bit warm, a little warm, a little hot, really hot, im hot, i am hot, i feel hot, were hot, im sweating
-  wish dir=down prop=volume: too loud, so loud, a bit loud, a little loud, really loud, too noisy
-  wish dir=up prop=volume: too quiet, too soft, a bit quiet, not loud enough, i cant hear, i can barely hear, i can hardly hear
-  wish plain dir=down prop=temperature: stuffy, toasty, hot
+    im feeling cold, not warm enough, frozen, im frozen, perishing, baltic, shivering, freezing cold, like a fridge, like an icebox, an icebox, like the arctic,
+    parky, arctic, ice cold
+  wish dir=down prop=temperature: >-
+    too hot, so hot, too warm, so warm, boiling, roasting, sweltering, a bit hot, a bit warm, a little warm, a little hot, really hot, im hot, i am hot,
+    i feel hot, were hot, im sweating, burning up, melting, baking, boiling hot, like a sauna, a sauna, like an oven, sweating, scorching, stifling
+  wish dir=down prop=volume: too loud, so loud, a bit loud, a little loud, really loud, too noisy, deafening, blaring
+  wish dir=up prop=volume: >-
+    too quiet, too soft, a bit quiet, not loud enough, i cant hear, i can barely hear, i can hardly hear, i cant hardly hear, i am not able to hear,
+    i cannot hear, cant hear, we cant hear, we can barely hear, i cannae hear, we can hardly hear
+  wish plain dir=down prop=temperature: stuffy, toasty, hot, warm
   wish plain dir=up prop=temperature: nippy, cold, chilly
   wish plain dir=up: slow, low, weak
   wish plain dir=down prop=humidity: damp, humid, muggy
@@ -285,19 +328,28 @@ words:
   wish indoors dir=up prop=brightness: dark, dim, gloomy
   wish indoors dir=up prop=temperature: cold
   wish indoors dir=down prop=temperature: hot
+  wish plain dir=down prop=volume: loud, noisy
+  wish plain dir=up prop=volume: quiet
+  wish plain dir=down prop=brightness: bright
+  wish plain dir=up prop=brightness: dark, dim, gloomy, dingy
+  wish dir=down: too much
 
   ask=is first: >-
     is, are, was, has, have, does, isnt, arent, did i leave, did we leave, have i left, did i, did you, did we, have i, have you, do i have, do we have,
     did someone leave, have we left, have we got, have i got, have we
-  ask=is first any: is there, are there
+  ask=is first any: >-
+    is there, are there, has anyone left, has anybody left, has someone left, has somebody left, did somebody leave, did anyone leave, did anybody leave,
+    we got any, got any, have we got any, do we have any
   ask=is: tell me if, tell me whether, check if, check whether, see if, do you know if, do you know whether, let me know if, i wonder if, check that
   ask=what: >-
     what, whats, what is, what are, how is, hows, how are, tell me, check, status, state, how much, read, show me, give me the, do you know, on or off,
-    off or on, open or closed, open or shut, locked or unlocked, doing, reading, report, read me, read out, read back
+    off or on, open or closed, open or shut, locked or unlocked, doing, reading, report, read me, read out, read back, how full, how full is, what all,
+    what alls, what level is, what do we need on, what have we got on, what have i got on, how much is left in, whos on
   ask=which: which, which of, list, what, whats
   ask=which kind=person broad: who, whos, who is
   ask=is kind=person broad any: is anyone, is anybody, is someone, is somebody, is there anyone, anyone, anybody
   ask=is kind=person broad all: is everyone, is everybody
+  query: or not
   ask=count: how many, how many of
   ask=where: where, wheres, where is, where are
   ask=what prop=temperature: how warm, how hot, how cold, how many degrees, how hots, how colds, how warms
@@ -308,7 +360,7 @@ words:
   ask=what prop=speed: how fast
   ask=what prop=remaining: >-
     how long, how much longer, how much time, how many minutes, how long until, how long till, how many minutes until, how long before, time left, when will,
-    how longs
+    how longs, how many more minutes, how much more time, how long left
   ask=what prop=position: how far open, how open
   ask=what prop=playing: >-
     whats playing, what is playing, what song is this, what song is playing, what is this song, whats this song, what am i listening to, what are we watching,
@@ -356,7 +408,9 @@ words:
   kind=window broad plural: windows
   kind=valve broad: valve
   kind=valve broad plural: valves
-  kind=vacuum broad: vacuum, vacuum cleaner, robot vacuum, hoover, robot, vacuuming, hoovering, cleaning, mopping, robovac, roomba
+  kind=vacuum broad: >-
+    vacuum, vacuum cleaner, robot vacuum, hoover, robot, vacuuming, hoovering, cleaning, mopping, robovac, roomba, vac, robo vac, sweeper, robot cleaner,
+    robot hoover
   kind=mower broad: mower, lawn mower, lawnmower, robot mower, mowing, lawn, grass
   kind=scene broad: scene
   kind=script broad: script, routine, automation
@@ -397,8 +451,8 @@ words:
   room=basement: basement, cellar
   room=attic: attic, loft
   room=laundry: laundry, laundry room, utility room
-  room=upstairs: upstairs, upper floor, top floor
-  room=downstairs: downstairs, ground, ground floor, lower floor
+  room=upstairs: upstairs, upper floor, top floor, up the stairs
+  room=downstairs: downstairs, ground, ground floor, lower floor, down the stairs
   room=floor1: first floor, 1st floor
   room=floor2: second floor, 2nd floor
   room=floor3: third floor, 3rd floor
@@ -451,9 +505,18 @@ words:
   name=pet/cat: cat, cat food, cat feeder
   name=pet/dog: dog, dog food
   name=pet/fish: fish
+  name=back: back, rear, out back
+  name=front: front, out front
+  name=blanket: electric blanket, heated blanket
+  name=hood: range hood, cooker hood, rangehood
+  name=cooker: rice cooker
+  name=samsung: samsung
+  name=sony: sony
+  name=daikin: daikin
+  name=panasonic: panasonic
 
   # Known, so that they are not taken for a misheard name, and of no use in a command.
   foreign: >-
     later, tomorrow, tonight, yesterday, morning, evening, sunset, sunrise, if, when, unless, until, while, after, before, why, how, should, was, were, did,
-    didnt, wont, cant, doesnt, might, must, always, usually, sometimes, already, he, she, they, we, i, you, said, broken, or, are you going to, thanks for,
+    didnt, wont, cant, doesnt, might, must, always, usually, sometimes, he, she, they, we, i, you, said, broken, or, are you going to, thanks for,
     thank you for, ill, do i, do we, do you, shall i, should i, should we, do not, hell, shell

@@ -1,8 +1,8 @@
 # What Steward understands and says in Mandarin. docs/sentences.md describes the format.
 # Characters are matched by their sound, so homophones need no entry of their own.
 
-before: "[请|麻烦|能不能|可不可以] [你|您] [帮我|帮忙|给我]"
-after: "[一下] [吧|啊|呀|哈|呗|好吗] [谢谢]"
+before: "[请|麻烦|能不能|可不可以] [你|您] [帮我|帮忙|给我|帮我们]"
+after: "[一下] [先|好了] [吧|啊|呀|哈|呗|嘛|喽|啦|哦|好吗|好不好] [谢谢]"
 
 rules:
   # Recognisers often write 百 for a 把 that opens a sentence.
@@ -10,15 +10,18 @@ rules:
   set: "(调节|调整|设置|调|设|改)"
   to: "(到|为|成|至)"
   all: "(都|全部|全都|全|统统)"
-  timer: "(计时器|定时器|倒计时|计时|定时)"
-  begin: "(设置|设定|设|定|订|创建|新建|开始|启动|开启|开|来|上|弄|我要) [一下] [一个|个]"
+  timer: "(计时器|定时器|倒计时|计时|定时|timer)"
+  begin: "(设置|设定|设|定|订|创建|新建|开始|启动|开启|开|来|上|弄|整|搞|我要|set) [一下] [一个|个]"
   start: "(<begin>|再 (设|定|来) [一个|个])"
   which: "[我的|这个|那个] [{place} [里] [的]] [{length} [的]] [{label} [的]] <timer>"
+  in: "[里|里面|里头|里边|中|上|上面|上头|上边]"
+  tick: "(标记 [为|成] [已] 完成|标 (为|成) [已] 完成|完成|划掉|勾掉|划|勾|勾上|打 [个|上] 勾)"
+  delete: "(移除|删除|删掉|去掉|拿掉|删)"
   timers: "[我的] [{place} [里] [的]] (所有|全部) [的] [{place} [的]] <timer>"
   cancel: "(取消|取消掉|删除|删掉|清除|停止|停掉|关闭|关掉|结束)"
   left: "(还有|还剩 [下]|剩 [下|余]|还要) (多久|多长时间|多少时间|几分钟|多少分钟|多少秒|多少)"
   slip: "{duration} [[之|以] 后] [啊|哦] (不|不对|不是|还是)"
-  later: "([在] [<slip>] {duration} [之|以] 后|[再] (过|等|待) [个] {duration} [[之|以] 后])"
+  later: "([在] [<slip>] {duration} [之|以|过] 后|[再] (过|等|待) [个] {duration} [[之|以] 后]|再 {duration} 就)"
   remind: "[记得] (提醒|叫|喊|通知) [一下] (我|我们) [一下|一声]"
   wake: "[记得] ((叫醒|喊醒) 我|(叫|喊) 我 (起床|起来)|把 我 叫醒)"
   when: "[在] [{day}|{repeat}] [的] [{period}] {clock} [的时候]"
@@ -31,24 +34,26 @@ intents:
     sentences: ["{command} [个] {duration} [{rest}]", "{command} {duration} [[之|以] 后|就|然后|再] [自动] (关|关掉|关闭)"]
   - does: add_item
     sentences:
-      - "[在|往|给] {target} [里|里面|上] [再] [帮我|给我] [再] (加多 [一个]|添一个|记一个|记个|加|加上|添加|记上|记下|加入|写上|加一个|加个|加点|添上|添个|(记|加) 一下) {item}"
-      - "(<ba> {item} (加入|加到|添加到|添到|添进|记到|记在|放到|放进|加进|写到)|{item} [也] (加到|添加到|添到|记到|加进)) {target}"
-      - "(添加|加|记) {item} (到|进) {target}"
-      - "(还有|再 加 [上|个|一个]) {item}"
+      - "[在|往|给] {target} <in> [再] [帮我|给我] [再] (加多 [一个]|添一个|记一个|记个|加|加上|添加|记上|记下|加入|写上|加一个|加个|加点|添上|添个|(记|加) 一下) {item}"
+      - "(<ba> {item} (加入|加到|添加到|添到|添进|记到|记在|放到|放进|加进|写到|写进|记进|加在|写在|列到|列进)|{item} (加到|添加到|添到|记到|加进|写进|记进|记在|加入)) {target}"
+      - "[<ba>] {item} (记|加|写) {target} (里|上)"
+      - "(添加|加|记) [个] {item} (到|进) {target}"
+      - "(还有|还要|再 (加|记|来) [上|个|一个]) {item}"
+      - "{item} 也 (加|记|写) [上|进去]"
   - does: complete_item
     sentences:
-      - "[<ba>] {item} [[已经] (买|买好|买到) 了] (在|从) {target} [里|中|上] (标记 [为] [已] 完成|完成|划掉|勾掉) [了]"
-      - "[<ba>] {target} [里|中|上] [的] {item} (标记 [为] [已] 完成|[已|已经] (完成|买|买好|买到)|划掉|勾掉|打 [个] 勾) [了]"
-      - "(完成|划掉|勾掉) {target} [里|中|上] [的] {item}"
+      - "[<ba>] {item} [[已经] (买|买好|买到|买着) 了] (在|从) {target} <in> <tick> [了]"
+      - "[<ba>] {target} <in> [的] {item} ([(搞定|做完|办完|弄好|买|买好|买到) 了] <tick>|[已|已经] (完成|买|买好|买到|搞定|做完)) [了]"
+      - "(完成|划掉|勾掉) {target} <in> [的] {item}"
       - "{item} 已经 (买|买好|买到) 了"
   - does: remove_item
     sentences:
-      - "(移除|删除|删掉|去掉) {target} [里|中|上] [的] {item}"
-      - "{target} [里|中|上] 的 {item} [帮我|给我] (移除|删除|删掉|去掉|删) [了]"
-      - "从 {target} [里|中|上] (移除|删除|删掉|去掉) {item}"
-      - "([<ba>] {item} 从 {target} [里|中|上]|<ba> {target} [里|中|上] [的] {item}) (移除|删除|删掉|去掉|拿掉|删) [了]"
+      - "(移除|删除|删掉|去掉) {target} <in> [的] {item}"
+      - "{target} <in> ([的] {item} 不 (要|买|用 买) 了|的 {item}) [帮我|给我] <delete> [了]"
+      - "[从] {target} <in> (移除|删除|删掉|去掉) {item}"
+      - "([<ba>] {item} [不 (要|买|用 买) 了] 从 {target} <in>|<ba> {target} <in> [的] {item}) <delete> [了]"
   - does: play
-    sentences: ["[(在|用|让) {target}] (播放|放一首|来一首|来首|放首|放点) [{media}] {item}", "我想听 {item}"]
+    sentences: ["[(在|用|让) {target}] (播放|放一首|来一首|来首|放首|放点) [{media}] {item}", "(在|用|让) {target} (放|播) [一下|一首|首] {item}", "我想听 {item}"]
   - does: broadcast
     sentences: ["(广播|播报) [一下] {message}", "(通知|告诉|跟) (大家|所有人|全家|其他房间) [说] {message}"]
   - does: respond
@@ -73,7 +78,7 @@ intents:
   - does: start_timer
     sentences:
       - "[<start>] [<slip>] {duration} [的] [{label} [的]] <timer> [开始]"
-      - "((倒数|掐) [个] {duration}|(计|掐) [个] {duration} [的] (时|表))"
+      - "((倒数|掐|计) [个] {duration}|(计|掐) [个] {duration} [的] (时|表))"
       - "[<ba>|给] [{label} [的]] <timer> [<set>|设定|定] [<to>] [<slip>] {duration}"
       - "<start> [{label} [的]] <timer> [<to>|时长|时间] {duration}"
       - "<start> {duration} [的] <timer> (叫|叫做|名字叫|名为) {label}"
@@ -137,7 +142,7 @@ intents:
   - does: thank
     sentences: ["(谢谢 [你]|多谢)"]
   - does: agree
-    sentences: ["(是|对|好|要) [的]", "(确定|确认|可以)"]
+    sentences: ["(是|对|好|要|行|嗯) [的] [打开|开|解锁]", "(确定|确认|可以|没错|对对|是是)"]
   - does: refuse
     sentences: ["不 [要|用|是|了]"]
   - does: turn_on
@@ -192,15 +197,25 @@ lists:
     alarm: [闹钟, 闹铃]
     reminder: [提醒]
   reserved:
-    aside: [我, 咱, 忘, 宝宝, 孩子]
     # With a question mark, these ask.
     supposing: [了吧, 了哈]
     particle: [了, 啦, 呢]
     opener: [麻烦你, 麻烦帮, 请帮我, 请你, 能不能帮, 能帮我, 可以帮我]
+    reason: [因为, 不然, 要不然, 免得, 省得, 以免, 好让]
     consequence: [就, 再, 才]
-    reason: [因为]
-    condition: [如果, 要是, 假如, 的话, 时, 后, 前, 等, 明天, 今晚, 待会, 说, 告诉, 以为, 听, 问, 帮我, 给我, 把,
-                他, 她, 妈, 爸, 爷, 奶奶, 阿姨, 老公, 老婆, 每, 只要, 万一, 除非, 就, 才, 讲, 喊, 叫, 昨天, 刚才, 上次, 谁, 谢谢, 别, 玩笑, 晚上, 早上, 会儿]
+    statement: [了, 啦, 呢, 要, 在, 好, 太, 很, 有, 没, 不, 得, 我, 咱, 他, 她, 它, 都, 真, 怕, 还, 又, 着, 挺, 比较, 老是, 啊, 呀, 耶, 喔, 直, 净, 该, 来, 忘, 想, 正,
+                快, 特别, 超, 贼, 满, 全是, 今天, 今儿, 外面, 外头, 大, 天, 冷, 热, 闷, 潮, 吵, 臭, 晒, 刺眼, 反光, 费电, 省电, 浪费, 准备, 睡觉, 开始, 马上, 已经]
+    condition: [如果, 要是, 假如, 的话, 时候, 以后, 之后, 以前, 之前, 过后, 说, 告诉, 以为, 听说, 问, 帮我, 给我, 把, 吧, 请, 麻烦, 每, 只, 万一, 除, 就, 才, 喊, 叫, 让我,
+                昨天, 上次, 谢谢, 别, 不要, 不用, 不想, 甭, 莫, 留, 但, 不过, 可是, 算了, 玩笑, 骗, 逗, 自己, 我来, 不可能, 梦, 假设, 提醒, 知道, 要听, 想听, 也开, 也关, 也要, 那个, 那种]
+    asking: [吗, 么, 谁, 哪, 咋, 为啥, 多少, 多久, 几, 是不是, 有没有]
+    future: [明天, 后天, 今晚, 明早, 待会, 等, 一会, 过会, 晚点, 回头, 晚上, 早上, 下午, 中午, 半夜, 周末]
+    intention: [要, 加班]
+    speaker: [我, 咱]
+    verdict: [够, 差不多, 可以了, 行了, 太, 错]
+    elsewhere: [外面, 外头, 外边, 室外, 天气, 今天, 喜欢, 舒服, 正好]
+    # After a numeral these make an aside give an amount, and at its end those make it a time or an order.
+    measure: [点, 分, 秒, 小时, 个, 度, 档, 成, 刻]
+    unfinished: [时, 后, 前, 的, 开, 关, 打开了, 关掉, 关上, 关闭, 关了, 开开, 一下, 一点]
     degree: [得]
     no_result: [好, 正, 刚, 舒服, 合适, 恰, 可以, 不错, 够, 多, 少, 快, 慢, 早, 吗, 么, 呢, 吧, 如果, 要是, 的话, 昨天, 说, 但, 就, 时候, 漂亮, 喜欢]
     label: [不, 别, 没, 把, 给, 的, 了, 再, 后, 我, 你, 请, 个, 是, 有, 全部, 怎么, 怎样, 如何, 什么, 取消, 删除, 删掉, 停止, 关闭, 关掉, 暂停, 继续, 恢复,
@@ -213,6 +228,15 @@ lists:
     question: [什么, 啥, 吗, 没, 多少, 哪, 呢, 别的, 其他]
     slip: [不对, 我是说, 说错了, 不对是]
     joint: [和, 跟, 还有, 以及]
+    again: [是, 加, 加个, 要, 记, 买]
+    no_item: [它, 你, 他, 她, 这, 那, 谢, 开, 关, 事]
+    # Dropped from an item.
+    before_item: [一条, 一项, 一个, 一件事, 一下, 一样]
+    after_item: [都, 也, 全都, 可以, 给我, 帮我, 已经]
+    # What a script's verb may be said with, though its name lacks it: 浇 … 水.
+    cognate: [水, 花]
+    # After a length of time, these make it a delay.
+    ending_it: [关, 停, 熄, 再]
     pronoun: [它, 这个, 那个, 所有, 东西]
     games: [游戏]
 

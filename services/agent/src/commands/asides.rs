@@ -1,93 +1,162 @@
-//! What people say around an order: "I'm off to bed, …" before it, and "… so I can cook" after it.
+//! What people say around a request: "I'm off to bed, …" before it, and "… so I can cook" after it.
+//! An aside is not understood. It is dropped only if it tells something, and has no word that could change the request.
 
 use super::{
-    Situation,
+    Decision, Situation,
     context::Context,
     home::Understood,
-    inventory::ThingId,
+    inventory::{Spot, ThingId},
     numbers,
-    parsing::{Class, Flag, LONGEST_PHRASE},
+    parsing::{Class, Flag, LONGEST_PHRASE, runs},
     targets::{Hints, Targets},
-    words::Word,
+    words::{self, Word},
 };
 
-const MOST_CUTS: usize = 4;
-const LONGEST_OPENING: usize = 4;
+const MOST_CUTS: usize = 3;
+/// Words that begin a further request, or change the one beside them.
+const MEDDLING: [Flag; 10] = {
+    use Flag::*;
+    [Order, And, Not, Fix, Except, Besides, Instead, Too, Prep, To]
+};
+
+struct Cut<'w> {
+    before: &'w [Word],
+    request: &'w [Word],
+    after: &'w [Word],
+}
 
 impl<'a> Situation<'a> {
-    /// The order that is left without the aside, if it is plainly one.
-    pub(super) fn understand_without_aside(
+    /// For the longest part of the sentence that is plainly a request. An order comes before a complaint.
+    pub(super) fn decide_without_asides(
         &self,
+        sentence: &str,
         words: &[Word],
         context: &Context<'_>,
-    ) -> Option<Understood<'a>> {
-        (1..words.len()).filter_map(|at| self.cut_at(words, at)).take(MOST_CUTS).find_map(|(aside, order)| {
-            // A time, a condition or a quotation changes what the order means.
-            let has_number = aside.chunks(1).any(|word| numbers::parse(word).is_some());
-            (!has_number && !self.holds("condition", aside) && !self.opens("consequence", order))
-                .then_some(())?;
-            let context = Context { things: self.named_in(aside), request: "", undo: &[], ..context.clone() };
-            let understood =
-                self.understand_whole(order, &context).filter(|it| it.is_clear() && it.is_order())?;
-            let clauses = || understood.parts.iter().map(|(clause, _)| clause);
-            // In "I'm going to the office, turn on the light", it may be the office's.
-            let is_pinned = understood.has_whole_name()
-                || clauses().all(|it| it.mention.is_placed() || it.mention.is_empty())
-                || !runs(aside).any(|run| self.lexicon.places.find(run).is_some());
-            (is_pinned && clauses().any(|it| it.has(Flag::Order))).then_some(understood)
-        })
+    ) -> Option<Decision> {
+        let inside = || 1..words.len();
+        let starts = [0].into_iter().chain(inside().filter(|at| self.may_start_at(words, *at)).take(MOST_CUTS));
+        let may_end = |at: &usize| words[*at].follows_pause || self.opening("reason", &words[*at..]).is_some();
+        let ends = Vec::from_iter([words.len()].into_iter().chain(inside().filter(may_end).take(MOST_CUTS)));
+        let mut spans = Vec::from_iter(starts.flat_map(|start| ends.iter().map(move |end| start..*end)));
+        spans.retain(|span| (1..words.len()).contains(&span.len()));
+        spans.sort_by_key(|span| std::cmp::Reverse(span.len()));
+        let decided = spans.into_iter().filter_map(|span| {
+            let cut = Cut { before: &words[..span.start], after: &words[span.end..], request: &words[span] };
+            self.decide_cut(sentence, &cut, context)
+        });
+        decided.min_by_key(|(_, is_complaint)| *is_complaint).map(|(decision, _)| decision)
     }
 
-    /// A complaint without the words that say how bad it is: "too dark to see what I'm doing", 热得我一身汗.
-    pub(super) fn understand_complaint(
-        &self,
-        words: &[Word],
-        context: &Context<'_>,
-    ) -> Option<Understood<'a>> {
+    fn may_start_at(&self, words: &[Word], at: usize) -> bool {
+        let (before, after) = words.split_at(at);
+        let asks = (1..=2.min(after.len())).any(|length| self.grammar.vocabulary.is(Flag::Please, &after[..length]));
+        let is_apart = after[0].follows_pause
+            || (asks && self.ending("particle", before).is_some())
+            || self.opening("opener", after).is_some();
+        is_apart && self.opening("consequence", after).is_none()
+    }
+
+    /// With whether the request is only a complaint.
+    fn decide_cut(&self, sentence: &str, cut: &Cut<'_>, context: &Context<'_>) -> Option<(Decision, bool)> {
+        let reason = self.opening("reason", cut.after);
+        let asides = [cut.before, &cut.after[reason.unwrap_or(0)..]];
+        let remarks = || asides.iter().flat_map(|aside| aside.chunk_by(|_, next| !next.follows_pause));
+        remarks().all(|remark| !self.may_meddle(remark)).then_some(())?;
+
+        let context = self.context_after(cut.before, context);
+        let decision = self.decide_words(sentence, cut.request, &context, 0).filter(|it| !it.unsure)?;
+        let is_timer = decision.call.as_ref().is_some_and(|call| call.name == "HassStartTimer");
+        let understood = self.understand(cut.request, &context).filter(Understood::is_clear);
+        let clauses = || understood.iter().flat_map(|it| &it.parts).map(|(clause, _)| clause);
+        let is_complaint = clauses().any(|it| it.has(Flag::Wish));
+        let is_request = match understood {
+            Some(_) => clauses().all(|it| !it.has(Flag::Not)),
+            None => is_timer || decision.is_open() || !decision.actions().is_empty(),
+        };
+        let tells = |remark: &[Word]| {
+            self.is_statement(remark) || (reason.is_some() && cut.before.is_empty()) || (is_timer && remark[0].is_han())
+        };
+        // "So dark, how can I read" expects no answer.
+        let asks = |remark| !is_complaint && self.holds("asking", remark);
+        (is_request && remarks().all(|remark| tells(remark) && !asks(remark))).then_some(())?;
+        understood.as_ref().is_none_or(|it| self.stands_without(it, cut, &context)).then_some(())?;
+        Some((Decision { request: Some(words::shown(cut.request)), ..decision }, is_complaint))
+    }
+
+    /// Whether it may give a time, a condition, a quotation or a request of its own.
+    fn may_meddle(&self, remark: &[Word]) -> bool {
         let vocabulary = &self.grammar.vocabulary;
-        let at = (1..words.len()).find(|at| {
-            let complains = |start| vocabulary.is(Flag::Wish, &words[start..*at]);
-            self.grammar.is_reserved("degree", &words[*at..=*at]) && (0..*at).any(complains)
-        })?;
-        let (complaint, result) = (&words[..at], &words[at + 1..]);
-        let is_harmless = !result.is_empty()
-            && !result.iter().any(|word| word.follows_pause)
-            && !self.holds("no_result", result)
-            && !runs(result).any(|run| self.lexicon.places.find(run).is_some())
-            && !runs(result).any(|run| {
-                vocabulary.spelled(run).iter().any(|it| it.get(Class::Kind).or(it.get(Class::Verb)).is_some())
-            });
-        is_harmless.then_some(())?;
-        // 得 shows by itself that it is too much, and "to" needs a "too".
-        let with_marker = Some(&words[..=at]).filter(|_| vocabulary.is(Flag::Excess, &words[at..=at]));
-        let understood = self.understand_whole(with_marker.unwrap_or(complaint), context)?;
-        (understood.is_clear() && understood.parts.iter().all(|(it, _)| it.has(Flag::Wish)))
-            .then_some(understood)
+        let is_amount = |at: usize| {
+            let is_counted = !remark[at].is_han() || self.opening("measure", &remark[at + 1..]).is_some();
+            is_counted && numbers::parse(&remark[at..=at]).is_some()
+        };
+        let is_for_later = self.holds("future", remark) && !self.holds("intention", remark);
+        let phrases = (1..=LONGEST_PHRASE.min(remark.len())).rev().map(|end| vocabulary.spelled(&remark[..end]));
+        let first = phrases.into_iter().find(|meanings| !meanings.is_empty()).unwrap_or_default();
+        let opens_with = |flags: &[Flag]| first.iter().any(|it| it.flags.has_any(flags));
+        let is_plain = opens_with(&[Flag::Filler, Flag::Felt, Flag::Link]) && !opens_with(&[Flag::Fix, Flag::Prep]);
+        // "I want to read" is a reason, and "I want to open it" a request.
+        let wants = opens_with(&[Flag::Please]) && (self.opening("speaker", remark).is_none() || self.holds_order(remark));
+        (0..remark.len()).any(is_amount)
+            || is_for_later
+            || wants
+            || (opens_with(&MEDDLING) && !is_plain)
+            || self.holds("condition", remark)
+            || self.ending("unfinished", remark).is_some()
     }
 
-    /// The aside and the order, if one ends at `at` and the other begins.
-    fn cut_at<'w>(&self, words: &'w [Word], at: usize) -> Option<(&'w [Word], &'w [Word])> {
-        let ((before, after), vocabulary) = (words.split_at(at), &self.grammar.vocabulary);
-        let is_paused = after[0].follows_pause;
-        let asks = (1..=2.min(after.len())).any(|length| vocabulary.is(Flag::Please, &after[..length]));
-        let has_particle = self.grammar.is_reserved("particle", &before[at - 1..]);
-        let is_said = is_paused || (asks && has_particle);
-        let is_plain = (is_said && has_particle) || self.opens("opener", after);
-        if self.opens("reason", after) {
-            Some((after, before))
-        } else if (is_said && self.holds("aside", before))
-            || (is_plain && !vocabulary.holds(&[Flag::Order], before))
-        {
-            Some((before, after))
-        } else {
-            let changes_it =
-                vocabulary.holds(&[Flag::Fix, Flag::Except, Flag::Besides, Flag::Want, Flag::Please], after);
-            (is_paused && self.opens("aside", after) && !changes_it).then_some((after, before))
+    fn holds_order(&self, words: &[Word]) -> bool {
+        let mut meanings = runs(words).flat_map(|run| self.grammar.vocabulary.spelled(run));
+        meanings.any(|it| it.flags.has(Flag::Order) && it.get(Class::Verb).or(it.get(Class::Dir)).is_some())
+    }
+
+    /// A name that is called, or one more device of a list, tells nothing.
+    fn is_statement(&self, remark: &[Word]) -> bool {
+        let has_verb = remark[..remark.len() - 1].iter().any(Word::is_possessive);
+        let is_filler = self.grammar.vocabulary.is(Flag::Filler, remark);
+        has_verb || is_filler || self.holds("statement", remark)
+    }
+
+    /// "It" is what the remark before it names. After "that'll do", it is still what the last request was about.
+    fn context_after<'c>(&self, remark: &[Word], context: &Context<'c>) -> Context<'c> {
+        let (things, vocabulary) = (self.named_in(remark), &self.grammar.vocabulary);
+        let has_noun = remark.chunks(1).any(|word| vocabulary.is(Flag::Det, word) && !vocabulary.is(Flag::Felt, word));
+        match remark.is_empty() || (things.is_empty() && !has_noun && self.holds("verdict", remark)) {
+            true => context.clone(),
+            false => Context { things, request: "", undo: &[], ..context.clone() },
         }
     }
 
-    fn opens(&self, group: &str, words: &[Word]) -> bool {
-        (1..=LONGEST_OPENING.min(words.len())).any(|end| self.grammar.is_reserved(group, &words[..end]))
+    /// Whether the asides leave no doubt about which devices are meant.
+    fn stands_without(&self, understood: &Understood<'_>, cut: &Cut<'_>, context: &Context<'_>) -> bool {
+        let place = self.place_in(cut.before).or_else(|| self.place_in(cut.after));
+        let is_there = |id: &ThingId| place.is_none_or(|it| self.thing(*id).area.is_some_and(|area| it.areas.contains(&area)));
+        understood.parts.iter().all(|(clause, targets)| {
+            let (mention, Targets::These(ids)) = (&clause.mention, targets) else { return true };
+            // "The oven is loud, turn it down" is not about the music.
+            let is_guessed = mention.is_empty() && context.things.is_empty() && !cut.before.is_empty();
+            let needs_target = clause.get(Class::Refer).is_some() || clause.get(Class::Verb).is_none();
+            // In "I'm going to the office, turn on the light", it may be the office's.
+            let is_pinned = mention.has_whole_name()
+                || mention.is_placed()
+                || ids.iter().all(is_there)
+                || (mention.is_named() && self.pool(mention, false).len() == 1);
+            // "All lights off, the kids are in the hall" may leave some out.
+            let may_except = ids.len() > 1
+                && (self.place_in(cut.after).is_some() || self.named_in(cut.after).iter().any(|id| ids.contains(id)));
+            let is_elsewhere = match () {
+                () if clause.has(Flag::Wish) => self.holds("elsewhere", cut.after) || self.holds_order(cut.after),
+                // "I'm off to Oslo, what's the weather?"
+                () => clause.is_question() && (mention.is_empty() || mention.kind() == Some("weather")),
+            };
+            is_pinned && !(is_guessed && needs_target) && !may_except && !is_elsewhere
+        })
+    }
+
+    fn place_in(&self, words: &[Word]) -> Option<&'a Spot> {
+        let spelled = |run| self.lexicon.inventory.spot(run, "").map(|(spot, _)| spot);
+        let usual = |run| self.grammar.vocabulary.value(Class::Room, run).map(|room| self.lexicon.inventory.room(room));
+        runs(words).find_map(|run| spelled(run).or_else(|| usual(run)))
     }
 
     /// What the longest run of words that names a device stands for.
@@ -104,9 +173,4 @@ impl<'a> Situation<'a> {
             _ => Vec::new(),
         }
     }
-}
-
-/// The longest first.
-fn runs(words: &[Word]) -> impl Iterator<Item = &[Word]> {
-    (1..=words.len().min(LONGEST_PHRASE)).rev().flat_map(|length| words.windows(length))
 }

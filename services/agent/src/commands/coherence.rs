@@ -51,13 +51,14 @@ impl<'a> Situation<'a> {
     }
 }
 
-/// Two levels or colours for the same device.
+/// Two levels or colours for the same device, or two verbs with no word between their clauses.
 fn contradict((one, its): &Part<'_>, (other, theirs): &Part<'_>) -> bool {
     let agree = |class| one.get(class).zip(other.get(class)).is_none_or(|(a, b)| a == b);
     let are_levels = one.number.and(other.number).is_some()
         && one.get(Class::Prop) == other.get(Class::Prop)
         && agree(Class::Unit);
-    (are_levels || !agree(Class::Colour))
+    let is_torn = other.has(Flag::RunOn) && !other.has_value() && !agree(Class::Verb);
+    (are_levels || is_torn || !agree(Class::Colour))
         && matches!((its, theirs), (Targets::These(a), Targets::These(b)) if a == b && !a.is_empty())
 }
 

@@ -126,6 +126,7 @@ impl<'a> Situation<'a> {
             if is_elsewhere && clause.get(Class::Prop).is_none_or(|_| !clause.is_question()) {
                 (clause.mention.like, clause.mention.flags) =
                     (context.things.clone(), clause.mention.flags.with(flags));
+                clause.mention.namesakes = last.mention.names.first().map_or(&[], |name| name.things);
             }
         }
         Some(Sequel { is_sequel: true, undoes })

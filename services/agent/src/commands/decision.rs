@@ -28,7 +28,7 @@ pub struct Decision {
     pub unsure: bool,
     /// It leans on the request before it, which a further sentence may do too.
     pub is_sequel: bool,
-    /// The request that it finishes, if it is the answer to a question.
+    /// The request that it finishes, if it is the answer to a question; or the sentence without its asides.
     pub request: Option<String>,
 }
 

@@ -43,7 +43,7 @@ fn unit(texts: &[&str]) -> Option<(u64, usize)> {
         ["星", "期", ..] | ["礼", "拜", ..] => (7 * 24 * HOUR, 2),
         ["week" | "weeks" | "周", ..] => (7 * 24 * HOUR, 1),
         ["day" | "days" | "天", ..] => (24 * HOUR, 1),
-        ["小", "时", ..] | ["钟", "头", ..] => (HOUR, 2),
+        ["小", "时", ..] | ["钟", "头", ..] | ["个", "钟"] => (HOUR, 2),
         ["hour" | "hours" | "hr" | "hrs" | "h", ..] => (HOUR, 1),
         ["刻", "钟", ..] => (15 * MINUTE, 2),
         ["分", "钟", ..] => (MINUTE, 2),
@@ -63,7 +63,7 @@ fn count(words: &[Word], texts: &[&str]) -> Option<f64> {
         }
         ["quarter"] | ["a", "quarter"] | ["quarter", "of", "an"] | ["a", "quarter", "of", "an"] => Some(0.25),
         ["three" | "3", "quarters", "of", "an"] => Some(0.75),
-        ["a", "couple"] | ["a", "couple", "of"] => Some(2.0),
+        ["a", "couple"] | ["a", "couple", "of"] | ["俩"] => Some(2.0),
         [.., "个", "半"] => without_last(2).map(|whole| whole + 0.5),
         [.., "个" | "more" | "extra"] => without_last(1),
         _ => numbers::parse(words),

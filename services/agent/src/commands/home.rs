@@ -62,7 +62,6 @@ impl<'a> Situation<'a> {
     /// `None` if it is not about the home, or not wholly understood.
     pub(super) fn understand(&self, words: &[Word], context: &Context<'_>) -> Option<Understood<'a>> {
         self.understand_whole(words, context)
-            .or_else(|| self.understand_without_aside(words, context))
             .or_else(|| self.understand_complaint(words, context))
     }
 
@@ -83,9 +82,15 @@ impl<'a> Situation<'a> {
             return as_said;
         }
         let apart = Some(numbers::apart_from_units(words)).filter(|apart| apart != words);
-        let others =
-            apart.into_iter().chain(words::undoubled(words)).chain(self.respelled(words)).filter_map(attempt);
-        others.into_iter().find(Understood::is_clear).or(as_said)
+        let undoubled = words::undoubled(words);
+        let others: [&dyn Fn() -> Option<Vec<Word>>; 5] = [
+            &|| apart.clone(),
+            &|| undoubled.clone(),
+            &|| self.rejoined(undoubled.as_deref().unwrap_or(words)),
+            &|| self.renamed(words),
+            &|| self.respelled(words),
+        ];
+        others.into_iter().filter_map(|other| attempt(other()?)).find(Understood::is_clear).or(as_said)
     }
 
     fn resolve(&self, parse: &Parse<'a>, words: &[Word], context: &Context<'_>) -> Option<Understood<'a>> {

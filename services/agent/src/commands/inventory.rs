@@ -18,6 +18,8 @@ use super::{
 /// In words, of a name and of a part that stands for it.
 const LONGEST_NAME: usize = 24;
 const LONGEST_PART: usize = 6;
+/// In letters, before the digits of a model number.
+const LONGEST_PREFIX: usize = 4;
 const MAX_CHOICES: usize = 256;
 /// These may switch anything, so their names say what they are.
 const RELAYS: [&str; 2] = ["switch", "input_boolean"];
@@ -57,6 +59,10 @@ pub struct Inventory {
     pub same_area: Vec<usize>,
     /// The Latin words of all names, each with its skeleton.
     pub spellings: HashMap<String, String>,
+    /// The Latin names of several words, each by its skeleton.
+    pub names_by_skeleton: HashMap<String, Vec<Word>>,
+    /// For the object in a Chinese script's or button's name, its verb and the whole: 多肉 gives 浇 and 浇多肉.
+    pub errands_by_object: HashMap<String, (Vec<Word>, Vec<Word>)>,
     by_spelling: HashMap<String, Vec<ThingId>>,
     by_sound: HashMap<String, Vec<ThingId>>,
     by_part: HashMap<(String, bool), Vec<ThingId>>,
@@ -112,6 +118,11 @@ impl Inventory {
         let mut names = Vec::from_iter([name].into_iter().chain(aliases).map(|name| words_of(name)));
         names.retain(|words| !words.is_empty());
         names.iter_mut().for_each(|words| words.truncate(LONGEST_NAME));
+        // "Ecobee3" is also called an ecobee.
+        let stem = |word: &Word| Word::new(word.text.trim_end_matches(|letter: char| letter.is_ascii_digit()));
+        let is_numbered = |word: &Word| stem(word).text.len() > LONGEST_PREFIX && stem(word).text != word.text;
+        let plain = |words: &Vec<Word>| Vec::from_iter(words.iter().map(|it| if is_numbered(it) { stem(it) } else { it.clone() }));
+        names.extend(Vec::from_iter(names.iter().filter(|words| words.iter().any(is_numbered)).map(plain)));
         names.iter().for_each(|words| self.note_spellings(words));
         names
     }
@@ -193,6 +204,7 @@ impl Inventory {
                 }
             }
             head |= head_of(words, vocabulary);
+            self.note_other_forms(words, domain);
         }
 
         let attributes: Map<String, Value> =
@@ -236,6 +248,21 @@ impl Inventory {
             is_outside,
             names,
         });
+    }
+
+    fn note_other_forms(&mut self, name: &[Word], domain: &str) {
+        if name.len() > 1 && !name.iter().any(Word::is_han) {
+            self.names_by_skeleton.entry(skeleton(&words::spelling(name))).or_insert_with(|| name.into());
+        } else if name.len() > 1 && name.iter().all(Word::is_han) && ["script", "button"].contains(&domain) {
+            let mut halves = vec![name.split_at(1)];
+            if name.len() > 3 {
+                let (object, verb) = name.split_at(name.len() - 2);
+                halves.extend([name.split_at(2), (verb, object)]);
+            }
+            for (verb, object) in halves {
+                self.errands_by_object.insert(words::spelling(object), (verb.into(), name.into()));
+            }
+        }
     }
 
     fn add_attributes(&mut self, attributes: &Map<String, Value>) {

@@ -30,7 +30,12 @@ impl Situation<'_> {
         let command = [reading.words(Slot::Command)?, reading.words(Slot::Rest).unwrap_or_default()].concat();
         // In "…, dinner's in ten minutes" and 打开电饭煲再定个计时器, the time is not the order's.
         let last = command.last_chunk::<1>()?;
-        (!last[0].is_possessive() && !self.grammar.vocabulary.is(Flag::And, last)).then_some(())?;
+        let vocabulary = &self.grammar.vocabulary;
+        let is_courtesy = |length: &usize| vocabulary.is(Flag::Please, &command[command.len() - length..]);
+        let end = command.len() - (1..command.len().min(4)).rfind(is_courtesy).unwrap_or(0);
+        (!last[0].is_possessive() && !vocabulary.is(Flag::And, &command[end - 1..end])).then_some(())?;
+        // In 电视再二十分钟就关掉, the verb after the time is for later.
+        (!lasts || !self.holds("ending_it", reading.words(Slot::Rest).unwrap_or_default())).then_some(())?;
         let understood = self.understand(&command, context).filter(Understood::is_order)?;
         let own_verbs = understood.parts.iter().filter(|(clause, _)| !clause.has(Flag::Borrowed)).count();
         // In "turn it on, and off in an hour", only the last is for later.

@@ -7,10 +7,10 @@ mod asides;
 mod changes;
 mod claims;
 mod coherence;
+mod complaints;
 mod context;
 mod decision;
 mod durations;
-mod errands;
 mod finish;
 mod grammar;
 mod home;
@@ -19,6 +19,7 @@ mod intents;
 mod inventory;
 mod later;
 mod lexicon;
+mod lists;
 mod look_up;
 mod naming;
 mod numbers;
@@ -28,6 +29,7 @@ mod phrasebook;
 mod questions;
 mod reading;
 mod readouts;
+mod reserved;
 mod selection;
 mod settings;
 mod targets;
@@ -38,6 +40,7 @@ mod timers;
 mod times_of_day;
 #[cfg(test)]
 mod tool_tests;
+mod titles;
 mod undo;
 mod usual;
 mod words;
@@ -94,7 +97,13 @@ impl<'a> Situation<'a> {
     fn decide_text(&self, sentence: &str, context: &Context<'_>, depth: usize) -> Option<Decision> {
         let context =
             Context { sounds_asked: sentence.trim_end().ends_with(['?', '？']), ..context.clone() };
-        self.decide_words(sentence, self.without_wake_phrase(&words_of(sentence)), &context, depth)
+        let all_words = words_of(sentence);
+        let words = Some(self.without_wake_phrase(&all_words)).filter(|words| words.len() <= MAX_WORDS)?;
+        match self.decide_words(sentence, words, &context, depth) {
+            Some(decision) if !decision.unsure => Some(decision),
+            unsure if depth > 0 => unsure,
+            unsure => self.decide_without_asides(sentence, words, &context).or(unsure),
+        }
     }
 
     fn decide_words(
@@ -104,7 +113,7 @@ impl<'a> Situation<'a> {
         context: &Context<'_>,
         depth: usize,
     ) -> Option<Decision> {
-        if words.len() > MAX_WORDS || depth > MAX_DEPTH {
+        if depth > MAX_DEPTH {
             return None;
         }
         let readings = self.readings(words);

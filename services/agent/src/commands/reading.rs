@@ -9,6 +9,7 @@ use super::{
     grammar::Pattern,
     intent::Intent,
     numbers,
+    parsing::Clause,
     phrasebook::fill,
     template::Slot,
     times_of_day,
@@ -114,6 +115,11 @@ impl<'a> Situation<'a> {
             Slot::Unknown | Slot::Message | Slot::Command | Slot::Rest | Slot::Target => true,
             list => self.grammar.value(list, words).is_some(),
         }
+    }
+
+    /// The ways to read the reading's `{target}`, or an empty one if it has none.
+    pub(super) fn pointers(&self, reading: &Reading<'_>) -> Vec<Clause<'a>> {
+        reading.words(Slot::Target).map_or_else(|| vec![Clause::default()], |words| self.mentions(words))
     }
 
     pub(super) fn listed(&self, reading: &Reading<'_>, slot: Slot) -> Option<&'a str> {

@@ -141,18 +141,21 @@ impl<'a> Situation<'a> {
         pool.retain(|id| hints.among.as_ref().is_none_or(|among| among.contains(id)));
         pool.retain(|id| hints.kinds.is_none_or(|kinds| self.thing(*id).kinds & kinds != 0));
         self.drop_other_sorts(&mut pool, mention, words);
-        let (here, mut excepts_elsewhere) = (self.own_area(), false);
+        let (here, mut excepts_elsewhere, mut spared) = (self.own_area(), false, Vec::new());
         for exception in &clause.excepted {
             let mut excepted = self.pool(exception, false);
             self.prefer_as_said(&mut excepted, exception, words);
-            if excepted.is_empty() {
+            self.add_twins(&mut excepted);
+            // One that leaves nothing out has been misread.
+            if !pool.iter().any(|id| excepted.binary_search(id).is_ok()) {
                 return Targets::None;
             }
             excepts_elsewhere |=
                 exception.is_placed() || excepted.iter().any(|id| self.thing(*id).area != here);
-            self.add_twins(&mut excepted);
-            pool.retain(|id| excepted.binary_search(id).is_err());
+            spared.extend(excepted);
         }
+        spared.sort_unstable();
+        pool.retain(|id| spared.binary_search(id).is_err());
 
         let means_all = clause.has(Flag::All) || !clause.excepted.is_empty();
         let is_survey = clause.is_question() && self.is_survey(clause);
@@ -172,6 +175,9 @@ impl<'a> Situation<'a> {
             if able.is_empty() {
                 able.extend(pool.iter().copied().filter(|id| is_near(id) && is_able(*id)));
             }
+        }
+        if clause.has(Flag::Two) && able.len() < 2 {
+            able.clear();
         }
         is_placed |= !able.is_empty();
         if able.is_empty() {
@@ -204,6 +210,7 @@ impl<'a> Situation<'a> {
         let are_alike = !able.iter().any(|id| ONE_AT_A_TIME.contains(&self.domain(*id)));
         self.drop_twins(&mut able, is_group && !is_survey);
         let is_group = is_group && !mention.flags.has(Flag::Single);
+        let is_group = is_group && (!clause.has(Flag::Two) || clause.sums_up || is_survey || able.len() <= 2);
         if able.len() == 1 || (is_group && are_alike) || narrow(&mut able, |id| hints.chosen.contains(&id)) {
             Targets::These(able)
         } else {
@@ -252,12 +259,18 @@ impl<'a> Situation<'a> {
         let prefer = |ids: &mut _, is_it: &dyn Fn(&String) -> bool| {
             narrow(ids, |id| self.thing(id).names.iter().any(is_it))
         };
+        narrow(ids, |id| mention.namesakes.binary_search(&id).is_ok());
         for name in &mention.names {
             let spelling = said(&name.said);
             prefer(ids, &|name| name.contains(&spelling));
         }
         let Some((kind, span)) = &mention.kind else { return };
         let spelling = said(span);
+        // A purifier is a fan only to Home Assistant.
+        if *kind == "fan" {
+            let fan = self.grammar.vocabulary.kind(kind);
+            narrow(ids, |id| self.thing(id).mentions & fan != 0);
+        }
         if !mention.flags.has(Flag::Broad) {
             // 温控器 is the one that is called a thermostat.
             let gloss = self.grammar.vocabulary.gloss(words.get(span.clone()).unwrap_or_default());

@@ -17,7 +17,6 @@ use super::{
 };
 
 const LONGEST_LABEL: usize = 8;
-const LONGEST_RESERVED: usize = 3;
 const WEEKDAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 /// In minutes. Before it, people still call the coming morning "tomorrow".
 const NIGHTS_END: i64 = 4 * 60;
@@ -39,17 +38,7 @@ impl Situation<'_> {
     }
 
     pub(super) fn can_be_label(&self, words: &[Word]) -> bool {
-        words.len() <= LONGEST_LABEL && !self.holds("label", words) && self.ending("ending", words).is_none()
-    }
-
-    pub(super) fn holds(&self, group: &str, words: &[Word]) -> bool {
-        (1..=words.len()).any(|end| self.ending(group, &words[..end]).is_some())
-    }
-
-    /// The length of the phrase of that reserved group with which `words` end.
-    pub(super) fn ending(&self, group: &str, words: &[Word]) -> Option<usize> {
-        (1..=LONGEST_RESERVED.min(words.len()))
-            .find(|length| self.grammar.is_reserved(group, &words[words.len() - length..]))
+        words.len() <= LONGEST_LABEL && !words.iter().skip(1).any(|word| word.follows_pause) && !self.holds("label", words) && self.ending("ending", words).is_none()
     }
 
     /// `None` if the reading makes no sense on a closer look.

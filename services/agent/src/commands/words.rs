@@ -10,7 +10,7 @@ pub struct Word {
     pub text: String,
     /// Pinyin for a Chinese character, and otherwise the text.
     pub sound: String,
-    /// With its capitals and apostrophes.
+    /// With its capitals, its apostrophes, and a hyphen that joins it to the next.
     pub shown: String,
     /// A comma or a full stop comes before it.
     pub follows_pause: bool,
@@ -18,7 +18,7 @@ pub struct Word {
 
 impl Word {
     pub fn new(shown: &str) -> Self {
-        let text = shown.to_lowercase().replace(['\'', '’'], "");
+        let text = shown.to_lowercase().replace(['\'', '’', '-'], "");
         let sound = text.chars().next().and_then(text::han_sound).unwrap_or_else(|| text.clone());
         Self { text, sound, shown: shown.into(), follows_pause: false }
     }
@@ -66,6 +66,9 @@ pub fn words_of(sentence: &str) -> Vec<Word> {
             '°' | '℃' => spaced.push_str(" degrees "),
             '&' => spaced.push_str(" and "),
             '-' if before_digit && !previous.is_ascii_alphanumeric() => spaced.push_str(" minus "),
+            '-' if previous.is_ascii_alphabetic() && characters.get(index + 1).is_some_and(char::is_ascii_alphabetic) => {
+                spaced.push_str("- ")
+            }
             '.' if before_digit && previous.is_ascii_digit() => spaced.push('.'),
             ',' if before_digit && previous.is_ascii_digit() => {}
             ',' | ';' | '.' | '!' | '?' | '。' | '、' | '…' | '—' | '–' => spaced.push_str(" , "),
@@ -118,13 +121,13 @@ pub fn written(words: &[Word]) -> String {
 
 /// As they were said, for an item, a title or a message.
 pub fn shown(words: &[Word]) -> String {
-    joined(words, |word| &word.shown)
+    joined(words, |word| &word.shown).trim_end_matches('-').into()
 }
 
 fn joined(words: &[Word], text_of: impl Fn(&Word) -> &String) -> String {
     let mut text = String::new();
     for word in words {
-        if !text.is_empty() && !text.ends_with(is_han) && !word.is_han() {
+        if !text.is_empty() && !text.ends_with(is_han) && !text.ends_with('-') && !word.is_han() {
             text.push(' ');
         }
         text.push_str(text_of(word));

@@ -15,6 +15,14 @@ use crate::commands::{
     words::words_of,
 };
 
+/// What shows in a script's field that it counts in that unit.
+const FIELD_UNITS: [(&str, &[&str]); 4] = [
+    ("minutes", &["min", "分"]),
+    ("seconds", &["sec", "秒"]),
+    ("grams", &["gram", "\"g\"", "克"]),
+    ("millilitres", &["ml", "millil", "毫升"]),
+];
+
 /// Something about a device that goes up and down.
 struct Dial {
     tool: &'static str,
@@ -100,7 +108,9 @@ impl Dial {
         let own = ["percentage_step", "step"].iter().find_map(|name| attribute(entity, name).as_f64());
         // Nobody keeps a room at 45 °C.
         let is_fahrenheit = self.unit == "degrees" && level > 45.0 && entity.entity_id.starts_with("climate");
-        let step = own.filter(|own| *own > self.step || self.key == "value").unwrap_or(self.step)
+        // A fan has gears, unless it has too many to step through.
+        let is_usable = |own: &f64| *own > self.step || self.key == "value" || (self.key == "percentage" && *own >= 10.0);
+        let step = own.filter(is_usable).unwrap_or(self.step)
             * if is_fahrenheit { 2.0 } else { 1.0 };
         match size {
             Some("large") => 2.0 * step,
@@ -124,6 +134,9 @@ impl Situation<'_> {
             };
         }
         let level = clause.get(Class::Level).and_then(|level| level.parse::<f64>().ok());
+        // 风量调到低 names a speed.
+        let is_unsized = clause.number.is_none() && level.is_none() && clause.get(Class::Size).is_none();
+        only_if(!(is_unsized && direction.is_some() && clause.has(Flag::To) && clause.is(Class::Prop, "speed")))?;
         // "Turn on the light at 7" gives a time, and "turn on 2 lights" a count.
         let is_marked = unit.is_some() || clause.get(Class::Prop).is_some() || direction.is_some();
         let is_bare_name = (clause.get(Class::Verb).is_none() || domain == "climate")
@@ -186,7 +199,8 @@ impl Situation<'_> {
         };
         let dial = dial(domain, prop).ok_or(Refusal::Unable)?;
         let is_whole_way = clause.get(Class::Size).is_none() && clause.number.is_none() && level.is_none();
-        if let Some(is_up) = direction.filter(|_| is_whole_way && prop.is_none() && domain == "cover") {
+        let to_the_end = level.filter(|_| clause.has(Flag::Wholly)).map(|level| level > 50.0);
+        if let Some(is_up) = direction.filter(|_| is_whole_way).or(to_the_end).filter(|_| prop.is_none() && domain == "cover") {
             return Ok(if is_up {
                 Change::new("HassTurnOn", "open_cover")
             } else {
@@ -194,6 +208,7 @@ impl Situation<'_> {
             });
         }
         let is_gear = unit == Some("gear") && domain == "fan";
+        let unit = unit.filter(|unit| *unit != "gear" || clause.number.is_some());
         only_if(unit.is_none_or(|unit| unit == dial.unit || dial.unit == "any") || is_gear)?;
         let change = Change::new(dial.tool, dial.service);
         let (low, high) = settings::range_of(dial.key, entity).ok_or(Refusal::Unable)?;
@@ -214,7 +229,8 @@ impl Situation<'_> {
                 }
             }
             (by, None, Some(is_up)) => {
-                return self.step(clause, entity, &dial, by.filter(|_| !is_gear), is_up);
+                let gear = if is_gear { dial.usual_step(entity, 0.0, None) } else { 1.0 };
+                return self.step(clause, entity, &dial, by.map(|by| by * gear), is_up);
             }
             _ => return Err(Refusal::Unable),
         };
@@ -301,14 +317,13 @@ impl Situation<'_> {
         let mut numeric =
             Vec::from_iter(fields.iter().filter(|(_, field)| settings::field_range(field).is_some()));
         // Not the selector's keys, of which one is `min`.
-        let tells_of = |name: &str, field: &serde_json::Value, word: &str| {
+        let tells_of = |name: &str, field: &serde_json::Value, signs: &[&str]| {
             let unit = &field["selector"]["number"]["unit_of_measurement"];
-            format!("{name} {} {} {unit}", field["name"], field["description"]).to_lowercase().contains(word)
+            let text = format!("{name} {} {} {unit}", field["name"], field["description"]).to_lowercase();
+            signs.iter().any(|sign| text.contains(sign))
         };
-        match unit {
-            Some(unit @ ("minutes" | "seconds")) => {
-                numeric.retain(|(name, field)| tells_of(name, field, &unit[..3]))
-            }
+        match FIELD_UNITS.iter().find(|(known, _)| Some(*known) == unit) {
+            Some((_, signs)) => numeric.retain(|(name, field)| tells_of(name, field, signs)),
             _ => drop(crate::commands::targets::narrow(&mut numeric, |(_, field)| field["required"] == true)),
         }
         let [(name, _)] = numeric[..] else { return Err(Refusal::Unable) };

@@ -133,7 +133,7 @@ impl Situation<'_> {
 
     /// The kinds that a clause is about when it names none. `None` if it could be any.
     pub(super) fn implied_kinds(&self, clause: &Clause<'_>) -> Option<&'static [&'static str]> {
-        let is_placed = clause.mention.is_placed() || clause.has(Flag::All);
+        let is_placed = clause.mention.is_placed() || (clause.has(Flag::All) && !clause.has(Flag::Two));
         Some(match (clause.get(Class::Prop), clause.get(Class::Verb), clause.get(Class::Unit)) {
             (Some("brightness" | "colour" | "kelvin"), ..) | (.., Some("kelvin")) => &["light"],
             _ if clause.get(Class::Colour).or(clause.get(Class::White)).is_some() => &["light"],

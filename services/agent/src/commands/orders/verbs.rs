@@ -30,6 +30,8 @@ impl Situation<'_> {
         let (entity, domain) = (self.entity(id), self.domain(id));
         let is_idle = ["off", "closed", "standby"].contains(&entity.state.as_str());
         let is_whole_name = clause.mention.has_whole_name();
+        let is_appliance = matches!(clause.mention.kind(), Some("light" | "fan" | "tv" | "climate"))
+            || (is_whole_name && ["light", "fan", "climate"].contains(&domain));
         let verb = match (clause.get(Class::Verb), clause.get(Class::Prop)) {
             // "The bedroom light up a touch" is not "light up".
             (Some("on"), None) if clause.get(Class::Size).is_some() => return Err(Refusal::Unable),
@@ -41,11 +43,17 @@ impl Situation<'_> {
             (Some("off"), _) if clause.has(Flag::Sends) && clause.has(Flag::Forth) => {
                 only_if(["vacuum", "lawn_mower"].contains(&domain)).map(|()| "start")?
             }
+            (Some("furl"), _) if self.is_a(id, "awning") => "close",
+            (Some("furl"), _) => "open",
+            // As people say whose first language is Chinese.
+            (Some("open"), _) if is_appliance => "on",
+            (Some("close"), _) if is_appliance => "off",
             (Some("toggle"), _) if is_idle => "ajar",
             (Some("toggle"), _) if domain != "lock" => "shut",
             (Some(verb), _) => verb,
             // "Movie night" is enough.
             (None, _) if is_whole_name && ["scene", "script"].contains(&domain) => "run",
+            (None, _) if is_whole_name && domain.ends_with("button") && !clause.mention.flags.has(Flag::Det) => "press",
             (None, _) => return Err(Refusal::Unable),
         };
         let needing = |features, tool, service| {

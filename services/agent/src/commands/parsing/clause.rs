@@ -130,6 +130,7 @@ impl<'a> Clause<'a> {
             && (!has(Flag::Indoors) || is_felt_indoors)
             && (!has(Flag::Plain) || has(Flag::Excess));
         match () {
+            () if has(Flag::Valued) && !self.has_value() => false,
             // 今天好热 is about the weather.
             () if has(Flag::Wish) && has(Flag::Dated) && !self.mention.is_placed() => false,
             () if self.flags.has_any(&[Flag::Wish, Flag::Felt, Flag::Excess]) => {
@@ -233,6 +234,11 @@ impl<'a> Clause<'a> {
         is_open && is_listed && self.has_target() && !self.opens_with_order && !self.has(Flag::Contrast)
     }
 
+    /// Whether a clause before it can share its verb: "… and the fan off", but not "…, turn off the fan".
+    pub fn lends_verb_back(&self) -> bool {
+        self.is_verb_last || !self.mention.is_named() || self.has_value() || self.is_question() || self.has(Flag::Borrowed)
+    }
+
     /// 卧室灯关了 orders if the light is on, and otherwise tells.
     pub fn may_be_report(&self) -> bool {
         self.has(Flag::Done)
@@ -319,6 +325,10 @@ impl<'a> Clause<'a> {
                     self.values[*class as usize] = Some(value)
                 }
                 Class::Prop if value == "temperature" && self.is(Class::Prop, "target") => {}
+                // 色温调暖 is "warmer", said of a light.
+                Class::Prop if value == "temperature" && is_verb && self.is(Class::Prop, "kelvin") => {
+                    self.values[*class as usize] = Some(value)
+                }
                 Class::Ask if self.is(Class::Ask, "is") => self.values[*class as usize] = Some(value),
                 Class::Ask if value == "is" && self.get(Class::Ask).is_some() => {}
                 _ => agree(&mut self.values[*class as usize], value)?,

@@ -23,6 +23,10 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
         match clauses.last_mut() {
             _ if clause.has(Flag::Contrast) && !clause.has_deed() && !clause.has(Flag::Not) => return None,
             Some(last) if clause.has(Flag::Fix) => *last = corrected(last, clause),
+            // "The hall and all" is no order for all.
+            Some(_) if clause.has(Flag::And) && !clause.has_deed() && !clause.has_target() && clause.has(Flag::All) => {
+                return None;
+            }
             // "Turn on the lamp. No, don't."
             Some(last) if clause.has(Flag::Not) && !clause.has_target() => {
                 // 别太亮 limits the order, and takes nothing back.
@@ -81,6 +85,7 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
         let (earlier, later) = clauses.split_at_mut(index);
         let (clause, next) = (&mut earlier[index - 1], &later[0]);
         if !clause.has_deed() && clause.has_target() {
+            next.lends_verb_back().then_some(())?;
             clause.borrow_deed(next);
         }
         // "The kitchen and the bedroom lights."
@@ -173,6 +178,8 @@ pub fn corrected<'a>(first: &Clause<'a>, fix: &Clause<'a>) -> Clause<'a> {
         clause.forget(Class::Refer);
     }
     clause.borrow_deed(first);
+    // The 改成 of 色温改成四千 corrects nothing.
+    (!first.has_deed()).then(|| clause.borrow(Class::Prop, first));
     if !fix.has(Flag::Please) && !fix.has_target() {
         clause.borrow(Class::Ask, first);
     }

@@ -25,6 +25,8 @@ pub struct Mention<'a> {
     pub kind: Option<(&'a String, Range<usize>)>,
     /// Things of the sort that is meant, from a name elsewhere in the conversation.
     pub like: Vec<ThingId>,
+    /// All that have that name, which come first.
+    pub namesakes: &'a [ThingId],
     pub flags: Flags,
 }
 
@@ -32,6 +34,7 @@ impl<'a> Mention<'a> {
     pub fn borrow_kind(&mut self, other: &Self) {
         self.kind.clone_from(&other.kind);
         self.like = other.names.first().map_or_else(|| other.like.clone(), |name| name.things.to_vec());
+        self.namesakes = other.names.first().map_or(other.namesakes, |name| name.things);
         self.flags = self.flags.with(other.flags.only(&[Flag::Plural, Flag::Mass, Flag::Broad]));
     }
 

@@ -14,7 +14,7 @@ pub use completion::{completed, corrected};
 pub use mention::Mention;
 use pieces::Edge;
 pub use respelling::skeleton;
-pub use vocabulary::{Class, Flag, Flags, Kinds, LONGEST_PHRASE, Vocabulary};
+pub use vocabulary::{Class, Flag, Flags, Kinds, LONGEST_PHRASE, Vocabulary, runs};
 
 use super::{Situation, words::Word};
 

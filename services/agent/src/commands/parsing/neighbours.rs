@@ -102,6 +102,8 @@ impl<'a> Phrase<'a> {
         Some(match () {
             // "A degree".
             () if is(Flag::Det) && meaning.get(Class::Number).is_some() => is_a(next, Class::Unit),
+            // The 没 of 没关严 asks nothing.
+            () if is(Flag::Query) && !precedes_pause && is_a(next, Class::Verb) => false,
             // "Right, close it", but "right curtain".
             () if is(Flag::First) && is(Flag::Filler) => {
                 self.before.is_empty() && (precedes_pause || !is_a(next, Class::Kind))
@@ -140,6 +142,12 @@ impl<'a> Phrase<'a> {
         })
     }
 
+    /// Whether an "on" comes before it that itself follows a noun.
+    fn follows_second_on(&self) -> bool {
+        let is_on = has(self.previous(1), Flag::Prep) && is_a(self.previous(1), Class::Verb);
+        is_on && self.before.len() > 1 && !has(self.previous(2), Flag::Order) && !has(self.previous(2), Flag::Please)
+    }
+
     fn fits_previous(&self, meaning: &Meaning) -> bool {
         let (is, previous) = (|flag| meaning.flags.has(flag), self.previous(1));
         let follows = |flag| is_only(previous, flag);
@@ -151,6 +159,10 @@ impl<'a> Phrase<'a> {
             // "Is it too cold" asks.
             () if self.before.is_empty() || self.said[0].follows_pause => {
                 !(is(Flag::Link) && meaning.values.is_empty() && is_a(self.meanings, Class::Ask))
+            }
+            // "Put the heat pump on cool" names a mode.
+            () if self.follows_second_on() && self.meanings.iter().any(|it| it.get(Class::Mode).is_some()) => {
+                !is(Flag::Order) && meaning.get(Class::Kind).is_none()
             }
             // "Bring the ceiling light up" is not "light up".
             () if is(Flag::Order) && lights && opens_with_kind() => {

@@ -164,6 +164,10 @@ fn reluctance(meaning: &Meaning, meanings: &[Meaning]) -> u32 {
         (meaning.get(Class::Scope).is_some() && other.get(Class::Verb).is_some())
             // "What is it set to?" asks for the target, if it has one.
             || (meaning.values.is_empty() && other.flags.has(Flag::Link) && other.get(Class::Prop).is_some())
+            // "Keep it at 20" sets it.
+            || (!meaning.flags.has(Flag::Valued) && other.flags.has(Flag::Valued))
+            // "The fan" is a device before it is the speed of one.
+            || (meaning.get(Class::Prop).is_some() && other.get(Class::Kind).is_some())
             // "Have the robot clean" orders, if it can.
             || (meaning.get(Class::Ask).is_some() && other.flags.has(Flag::Sends))
             // 家里还有门没锁吗 and 风再小些 are one clause each.

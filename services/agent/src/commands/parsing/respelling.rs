@@ -1,12 +1,13 @@
-//! A misheard English word, put right from the words that the home's names have. Chinese is matched by sound anyway.
+//! Words that were misheard or said apart, put right from the home's names. Chinese is matched by sound anyway.
 
 use super::{Class, LONGEST_PHRASE};
-use crate::commands::{Situation, numbers, words::Word};
+use crate::commands::{Situation, numbers, words::{self, Word}};
 
 const SHORTEST: usize = 3;
 /// Of the letters, between two words that sound alike.
 const LEAST_LIKENESS: f64 = 0.35;
 const LEAST_JOINED_LIKENESS: f64 = 0.55;
+const LEAST_NAME_LIKENESS: f64 = 0.65;
 const MOST_PIECES: usize = 3;
 /// From this length, one wrong letter leaves a word recognisable.
 const LONG: usize = 6;
@@ -75,6 +76,32 @@ impl Situation<'_> {
         (respelled != words).then_some(respelled)
     }
 
+    /// With a run of words that sounds like a whole name put right, though each word is a known one: "hit pump".
+    pub(in crate::commands) fn renamed(&self, words: &[Word]) -> Option<Vec<Word>> {
+        let runs = (2..=MOST_PIECES + 1).rev().flat_map(|length| words.windows(length).enumerate());
+        runs.filter(|(_, run)| run.iter().all(is_plain) && !run[1..].iter().any(|it| it.follows_pause)).find_map(|(at, run)| {
+            let heard = words::spelling(run);
+            let name = self.lexicon.inventory.names_by_skeleton.get(&skeleton(&heard))?;
+            let likeness = strsim::normalized_levenshtein(&words::spelling(name), &heard);
+            let is_guessed_verb = name.first().is_some_and(|it| it.text != run[0].text && self.is_only_verb(&it.text));
+            ((LEAST_NAME_LIKENESS..1.0).contains(&likeness) && !is_guessed_verb)
+                .then(|| [&words[..at], name, &words[at + run.len()..]].concat())
+        })
+    }
+
+    /// With a script's name put together, of which the verb and the object were said apart: 浇一下多肉.
+    pub(in crate::commands) fn rejoined(&self, words: &[Word]) -> Option<Vec<Word>> {
+        let spans = (1..=LONGEST_PHRASE).rev().flat_map(|length| words.windows(length).enumerate());
+        spans.filter(|(_, run)| run[0].is_han()).find_map(|(at, object)| {
+            let (verb, name) = self.lexicon.inventory.errands_by_object.get(&words::spelling(object))?;
+            let rest = [&words[..at], &words[at + object.len()..]].concat();
+            let at = rest.windows(verb.len()).position(|run| words::spelling(run) == words::spelling(verb))?;
+            // 给兰花浇六分钟水.
+            let after = rest[at + verb.len()..].iter().filter(|it| !self.grammar.is_reserved("cognate", std::slice::from_ref(it)));
+            Some(rest[..at].iter().chain(name).chain(after).cloned().collect()).filter(|joined| joined != words)
+        })
+    }
+
     /// What to do is never guessed, though a name or an option may hold such a word.
     fn is_only_verb(&self, word: &str) -> bool {
         let meanings = self.grammar.vocabulary.spelled(&[Word::new(word)]);
@@ -112,8 +139,15 @@ fn is_plain(word: &Word) -> bool {
 
 /// With one spelling for each consonant, and no silent last vowel.
 fn spoken(word: &str) -> String {
-    const SPELLINGS: [(&str, &str); 18] = [
+    const SPELLINGS: [(&str, &str); 25] = [
         ("ght", "t"),
+        ("isl", "il"),
+        ("alt", "at"),
+        ("alk", "ak"),
+        ("sh", "j"),
+        ("nts", "ns"),
+        ("ge", "je"),
+        ("dj", "j"),
         ("igh", "i"),
         ("ph", "f"),
         ("tch", "j"),
@@ -138,9 +172,19 @@ fn spoken(word: &str) -> String {
 
 /// The consonants as they are spoken, with one mark for each run of vowels.
 pub fn skeleton(word: &str) -> String {
-    let mut letters = Vec::from_iter(
-        spoken(word).chars().map(|letter| if "aeiou".contains(letter) { 'a' } else { letter }),
-    );
+    let sound = |letter| match letter {
+        'e' | 'i' | 'o' | 'u' => 'a',
+        'w' => 'v',
+        other => other,
+    };
+    let spoken = Vec::from_iter(spoken(&word.strip_prefix('x').map_or(word.into(), |rest| format!("ex{rest}"))).chars());
+    let is_vowel = |at: Option<usize>| at.and_then(|at| spoken.get(at)).is_some_and(|it| "aeiou".contains(*it));
+    // These only colour the vowel before them, as in "larva" and "towl".
+    let is_heard = |(at, letter): &(usize, &char)| {
+        let follows_vowel = is_vowel(at.checked_sub(1));
+        !(follows_vowel && (**letter == 'w' || ("rh".contains(**letter) && !is_vowel(Some(at + 1)))))
+    };
+    let mut letters = Vec::from_iter(spoken.iter().enumerate().filter(is_heard).map(|(_, letter)| sound(*letter)));
     letters.dedup();
     letters.into_iter().collect()
 }

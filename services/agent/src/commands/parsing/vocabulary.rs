@@ -10,6 +10,11 @@ use crate::commands::words::{self, Word, words_of};
 /// In words, of which each Chinese character is one.
 pub const LONGEST_PHRASE: usize = 9;
 
+/// The runs of words that could be phrases, the longest first.
+pub fn runs(words: &[Word]) -> impl Iterator<Item = &[Word]> {
+    (1..=words.len().min(LONGEST_PHRASE)).rev().flat_map(|length| words.windows(length))
+}
+
 /// A tag that has a value.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -84,6 +89,8 @@ pub enum Flag {
     Adverb,
     Exact,
     Within,
+    Valued,
+    Two,
     /// In no file: its `all` was said, and does not come from a word such as 家里.
     #[serde(skip)]
     Every,

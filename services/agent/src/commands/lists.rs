@@ -1,6 +1,6 @@
-//! Requests that hold free words: an item for a list, or something to play.
+//! Requests that put an item on a list, tick it off or remove it.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use steward_proto::v1::{Call, turn_record::Route};
 
 use super::{
@@ -12,20 +12,16 @@ use super::{
     parsing::{Class, Clause, Flag},
     reading::Reading,
     said,
-    settings::{has_features, items_of},
+    settings::items_of,
     targets::{Hints, Targets, attribute},
     template::Slot,
     words::{self, Word, words_of},
 };
 
-const SEARCHES: u64 = 1 << 22;
+/// Of an item that no verb leads in to, in English words and in Chinese characters.
+const LONGEST_FURTHER_ITEM: [usize; 2] = [4, 10];
 
-impl<'a> Situation<'a> {
-    /// The ways to read the reading's `{target}`, or an empty one if it has none.
-    fn pointers(&self, reading: &Reading<'_>) -> Vec<Clause<'a>> {
-        reading.words(Slot::Target).map_or_else(|| vec![Clause::default()], |words| self.mentions(words))
-    }
-
+impl Situation<'_> {
     pub(super) fn list_errand(
         &self,
         sentence: &str,
@@ -34,7 +30,8 @@ impl<'a> Situation<'a> {
     ) -> Option<Decision> {
         let (item, target) = (reading.words(Slot::Item)?, reading.words(Slot::Target).unwrap_or_default());
         self.grammar.vocabulary.value(Class::Refer, item).is_none().then_some(())?;
-        let item = self.as_corrected(item);
+        let item = self.without_trimmings(self.as_corrected(item));
+        (!target.is_empty() || reading.intent() != Intent::AddItem || self.may_be_further_item(item, context)).then_some(())?;
         (!self.holds("question", item)).then_some(())?;
         (!reading.begins_with(Slot::Item) || !self.hides_remark(sentence, item)).then_some(())?;
         let (intent, kinds) = (reading.intent(), Some(self.grammar.vocabulary.kind("list")));
@@ -109,6 +106,25 @@ impl<'a> Situation<'a> {
         })
     }
 
+    /// "And bin bags" adds them only just after something else was added, and if the words could be nothing else.
+    fn may_be_further_item(&self, item: &[Word], context: &Context<'_>) -> bool {
+        use Flag::*;
+        let is_long = item.len() > LONGEST_FURTHER_ITEM[usize::from(item[0].is_han())];
+        !context.undo.is_empty()
+            && context.undo.iter().all(|action| action.service == "remove_item")
+            && !is_long
+            && !self.holds("no_item", item)
+            && !self.grammar.vocabulary.holds(&[Not, Please, Felt, Query], item)
+            && (item[0].is_han() || !self.grammar.vocabulary.holds(&[Order, Foreign, Link, Prep], &item[..1]))
+    }
+
+    /// Without the 一条 before it, and the 都 after it.
+    fn without_trimmings<'w>(&self, item: &'w [Word]) -> &'w [Word] {
+        let start = self.opening("before_item", item).filter(|length| *length < item.len() - 1).unwrap_or(0);
+        let end = self.ending("after_item", item).filter(|length| start + length < item.len()).unwrap_or(0);
+        &item[start..item.len() - end]
+    }
+
     /// Where no 把 or verb leads in to it, 别把牛奶 or 我已经把牛奶 could be taken for the item.
     fn hides_remark(&self, sentence: &str, item: &[Word]) -> bool {
         let vocabulary = &self.grammar.vocabulary;
@@ -133,7 +149,9 @@ impl<'a> Situation<'a> {
         let after_slip = |end: &usize| {
             follows_lone_fix(*end) || self.ending("slip", &item[..*end]).is_some_and(|length| length < *end)
         };
-        &item[(1..item.len()).rfind(after_slip).unwrap_or(0)..]
+        let Some(start) = (1..item.len()).rfind(after_slip) else { return item };
+        let verb = self.opening("again", &item[start..]).filter(|length| start + length < item.len());
+        &item[start + verb.unwrap_or(0)..]
     }
 
     /// "Eggs, milk and mac and cheese" are three.
@@ -153,45 +171,5 @@ impl<'a> Situation<'a> {
         }
         goods.push(rest);
         goods
-    }
-
-    pub(super) fn play_errand(
-        &self,
-        sentence: &str,
-        reading: &Reading<'_>,
-        context: &Context<'_>,
-    ) -> Option<Decision> {
-        let (title, target) = (reading.words(Slot::Item)?, reading.words(Slot::Target).unwrap_or_default());
-        // "Put on the toaster" is no title.
-        let may_switch =
-            self.holds("switching", &words_of(sentence)) && !reading.has(Slot::Media) && target.is_empty();
-        (!self.holds("games", title) && !may_switch).then_some(())?;
-        let hints = Hints {
-            kinds: Some(self.grammar.vocabulary.kind("media")),
-            chosen: context.chosen,
-            ..Hints::default()
-        };
-        self.pointers(reading).iter().filter(|it| target.is_empty() || !it.mention.is_empty()).find_map(
-            |clause| {
-                let id = match self
-                    .targets(clause, target, &hints, |id| has_features(self.entity(id), SEARCHES))
-                {
-                    Targets::These(ids) if ids.len() == 1 => ids[0],
-                    Targets::These(ids) | Targets::OneOf(ids) => {
-                        return Some(self.which(sentence, clause, target, &ids, context));
-                    }
-                    _ => return None,
-                };
-                let (entity, mut change) =
-                    (self.entity(id), Change::new("HassMediaSearchAndPlay", "play_media"));
-                let class =
-                    self.listed(reading, Slot::Media).map(|class| ("media_class", Value::from(class)));
-                for (key, value) in [("search_query", words::shown(title).into())].into_iter().chain(class) {
-                    change = change.with(key, value.clone(), entity).ok()?.slot(key, value);
-                }
-                let call = Some(self.call(change.tool, clause, target, &[id], change.slots.clone()));
-                Some(Decision { call, ..self.acting(vec![change.on(entity)]) })
-            },
-        )
     }
 }
