@@ -10,7 +10,7 @@ rules:
   what: "(what is|whats|how is|hows|tell me)"
   timer: "(timer|countdown)"
   a: "[a|an|one|the|my|another|a new|a second]"
-  start: "((set|start|create|make|begin|put on|set up|run|give|put|do|keep|pop on|stick on) [me|us]|help me set|i (need|want|would like)|(can|could) i (get|have))"
+  start: "((set|start|create|make|begin|put on|set up|run|give|put|do|keep|pop on|stick on) [me|us]|gimme|help me set|i (need|want|would like)|(can|could) i (get|have))"
   named: "(named|called|labelled|labeled|for) <the> {label}"
   which: "[the|my|our|this|that] [{length}] [{label}|{place}] <timer> [<named>|for {length}|(in|for) <where>]"
   timers: "[all [of]] <the> [{place}] (timers|countdowns) [in <where>]"
@@ -30,12 +30,15 @@ intents:
   - does: later
     sentences: ["{command} <later>", "<later> {command}", "(wait [for]|give it) {duration} [and] [then] {command}", "{duration} [and] then {command}"]
   - does: during
-    sentences: ["{command} for [just|only|the next|about|<slip> [for]] {duration} [only]", "for [the next] {duration} {command}"]
+    sentences: ["{command} for [just|only|the next|about|<slip> [for]] {duration} [only]", "for [the next] {duration} {command}", "(leave|keep) {command} for {duration}",
+                "{command} for {duration} [and] then (turn|switch|shut) (it|them) [back] off"]
   - does: add_item
     sentences:
       - "(add|include|put|stick|write|write down|jot down|note down|pop|throw|bung|chuck|whack|toss|slap) {item} (to|on|onto|in|into) {target}"
       - "(add|put) (to|on) {target} {item}"
       - "{target} add {item}"
+      - "(we|i) need {item} (on|added to|put on) {target}"
+      - "((were|we are|im) [all|nearly|almost] out of|(we|i) need|(weve|we have) run out of) {item} [so] [can you|please] (add|put) (it|them|that|some) (to|on) {target}"
       - "(also add {item}|add {item} (too|as well))"
       - "((and|also|and also|plus|and add) [some] {item} [too|as well]|[some] {item} (too|as well|also))"
   - does: complete_item
@@ -44,12 +47,13 @@ intents:
       - "mark <the> {item} (off|[as] (done|complete|completed|bought)) (on|in|from) {target}"
       - "(check|tick|cross|scratch|strike) <the> {item} off [of|from|on|in] {target}"
       - "mark {item} [as] (done|complete|completed|bought) [(on|in) {target}]"
-      - "(check|tick|cross) (off {item}|{item} off)"
+      - "(check|tick|cross) (off <the> {item}|<the> {item} off)"
+      - "(i|we|ive|weve) (got|bought|picked up) <the> {item} [so] (check|tick|cross) (it|them|that) off [[of] {target}]"
   - does: remove_item
     sentences: ["(remove|delete|take|erase|drop) <the> {item} (from|off|off of|in|on) {target}"]
   - does: play
     sentences:
-      - "(play|put on|(i want|id like|i would like) to (hear|listen to)) [me] [[the|some|my] {media}|some] {item} [(on|in|through) {target}]"
+      - "(play|put on|(chuck|stick|throw|pop) on some|(i want|id like|i would like) to (hear|listen to)) [me] [[the|some|my] {media}|some] {item} [(on|in|through) {target}]"
       - "(put|stick|throw) {item} on {target}"
       - "(put|stick|throw) some {item} on [(in|on|through) {target}]"
   - does: broadcast
@@ -212,19 +216,27 @@ lists:
   reserved:
     # Whatever came before an `opener`, a request follows it, and a `reason` follows a request. A `consequence` follows a condition.
     opener: [can you, could you, would you, will you, so]
-    reason: [because, cause, cos, cuz, since, so, so that, otherwise, or else, before someone, before somebody]
+    reason: [because, cause, cos, cuz, since, so, so that, otherwise, or else, before someone, before somebody, before it, before the rain]
     consequence: [then]
+    # With no pause, an aside before a request has a `copula` and no word of `embedding`, and one after it begins with a `subject`.
+    copula: [im, were, its, thats, theres, hes, shes, theyre, is, are, am]
+    embedding: [to, gonna, wanna, letting, making, helping, having you, watching, seeing, hearing, hoping, thinking, guessing, sure, glad, sorry, afraid, surprised, that,
+                who, which, can, will, would, could, should, must, might, may, do, does, did, didnt, dont, cant, wont, not, always, usually, often, sometimes, they, people,
+                let, lets, rule, idea, plan, job, weird, odd, strange, funny, annoying, important]
+    subject: [i, im, ive, we, were, weve, its, thats, theres, hes, shes, theyre, the, my, our, nobody, everyone, somebody, someone]
+    refusal: [dont want, dont need]
     # An aside has a word of `statement`, and none of `condition` or `asking`. It has one of `future` only beside an `intention`.
-    statement: [i, im, ive, we, were, weve, he, hes, she, shes, they, theyre, theyve, its, theres, thats, thatd, thatll, is, are, am, has, have, isnt, arent, hasnt,
-                havent, nobody, everyone, everybody, someone, somebody, cant, cannot, wont, too, so, keeps, needs, wants, want, need, gets, got, went, came, already,
-                done, finished, enough, time, coming, sleeping, watching, looks, smells, sounds, feels, likes, says no, hates, loves, just, tried]
-    condition: [if, when, whenever, unless, until, till, after, before, once, said, say, told, tell, asked, thought, wonder, whether, i need, id like, then, while,
-                as soon as, in case, every, sunset, sunrise, minute, minutes, hour, hours, oclock, noon, midnight, next, says, shouted, yelled, asking, saying, goes,
-                kidding, joking, mind, myself, ourselves, never, ago, yesterday, only, except, but, leave, keep, instead, rather, please, you, was, meant, mean,
-                dreamt, dreamed, imagine, suppose, pretend, know, listen, remind, order, play, dont want, dont need]
+    statement: [i, im, ive, we, were, weve, he, hes, she, shes, they, theyre, theyve, its, theres, thats, thatd, thatll, is, are, am, has, have, isnt, arent,
+                hasnt, havent, nobody, everyone, everybody, someone, somebody, cant, cannot, wont, too, so, keeps, needs, wants, want, need, gets, got, went,
+                came, already, done, finished, enough, time, coming, sleeping, watching, looks, smells, sounds, feels, likes, says no, hates, loves, just,
+                tried, left, burst, keep missing, can see, much, arrived, forgot]
+    condition: [if, when, whenever, unless, until, till, after, before, once, said, say, told, tell, asked, thought, wonder, whether, i need, id like, then,
+                while, as soon as, in case, every, sunset, sunrise, minute, minutes, hour, hours, oclock, noon, midnight, next, says, shouted, yelled, asking,
+                saying, goes, kidding, joking, mind, myself, ourselves, never, ago, yesterday, only, except, but, leave, keep, instead, rather, please, you,
+                was, meant, mean, dreamt, dreamed, imagine, suppose, pretend, know, listen, remind, order, play]
     asking: [why, how, what, whats, who, whos, where, wheres, which, is it, are they, do i, should]
     future: [later, soon, tomorrow, tonight, morning, evening, weekend, ill, in a bit, in a moment]
-    intention: [i want, we want, leaving, coming]
+    intention: [i want, we want, leaving, coming, weve got, ive got, i fancy]
     speaker: [i, id, we]
     # An aside that judges what was just done leaves "it" as it was. One that is about `elsewhere` cancels a complaint.
     verdict: [its, thats, thatll, enough, finished, done, were, im]
@@ -248,12 +260,15 @@ lists:
            january, february, march, april, may, june, july, august, september, october, november, december]
     # In an item for a list: what shows a question, what corrects the words before, what parts two items, and what is one all the same.
     question: [what, which]
-    slip: [sorry, i mean, no wait, actually, make that]
+    slip: [sorry, i mean, no wait, actually, make that, i beg your pardon, or rather, or no]
     joint: [and, plus]
     pair: [mac and cheese, macaroni and cheese, fish and chips, half and half, salt and vinegar, cheese and onion, sweet and sour, pork and beans, cookies and cream]
     # What may be said again with a corrected item, and what no item holds that follows on with no verb.
     again: [add, put]
     no_item: [me, you, it, that, this, the, thats, is, are, then, why, how, who, call, goodnight, thanks]
+    # Dropped from an item.
+    before_item: [some, some more]
+    after_item: [down]
     # No item is just one of these.
     pronoun: [it, that, this, them, everything, all, something, anything]
     # These may name a device that the home lacks, and so are no request to play.

@@ -2,19 +2,22 @@
 words:
   filler: >-
     now, right now, right away, immediately, just, currently, still, really, actually, quickly, for me, for us, thanks, thank you, um, uh, er, oh, ok, okay,
-    hey, hi, well, so, alright, all right, steward, the whole way, if you can, if you could, if possible, if you dont mind, when you can, when you get a chance,
-    mate, buddy, straight away, real quick, for a moment, for a second, for a sec, for now, current, level, setting, area, room, like, hmm, cheers, maybe,
-    about, around, entire, whole, smart, value, device, over, again, brr, ugh, phew, wow, anymore, machine, appliance, unit, of the way, if you would,
-    if you wouldnt mind, when youre ready, for a change, for the night, yo, yeah, yes, though, pretty please, good morning, good evening, thats enough,
-    thatd be lovely, that would be lovely, thatd be great, that would be great, thanks a lot, thank you very much, love, dear, man, dude, quick, a quick,
-    when you get a sec, when you get a second, when you get a moment, when you have a moment, sorry to bother you, excuse me, right then, asap, at once, ta,
-    a sec, a moment, for the kids, sorry to bother you but, em, god, at the minute, so far, or so, whoops, absolutely, real fast, would ya, will ya, no rush,
-    if you please, thanks so much, much obliged, pal, bud, honestly, eh, yikes, shoot, righto, righty, oh no, gosh, geez, jeez, ah, ooh, oi, for him, for her,
-    for them, for a tick, a wee minute, a tick, lah, leh, lor, sia, liao, wah, aiya, aiyo, arre, och, oof, ew, whoa, lord, oh my god, omg, literally, seriously,
-    simply, properly, at present, at all, por favor, kia ora, go on, and no higher, and no lower, and no more, is enough, is fine, will do, thatll do, enough,
-    only, first of all, what is it called, whats it called, you know, hun, hon, sweetie, maam, sir, damn, dang, darn, blooming, flipping, stupid, aye, yep,
-    sure, great, perfect, lovely, oh dear, for goodness sake, for heavens sake, come on, by the way, anyway, already, if it is no trouble, if its no trouble,
-    if its not too much trouble, if youd be so kind
+    hey, hi, well, so, alright, all right, steward, the whole way, if you can, if you could, if possible, if you dont mind, when you can,
+    when you get a chance, mate, buddy, straight away, real quick, for a moment, for a second, for a sec, for now, current, level, setting, area, room, like,
+    hmm, cheers, maybe, about, around, entire, whole, smart, value, device, over, again, brr, ugh, phew, wow, anymore, machine, appliance, unit, of the way,
+    if you would, if you wouldnt mind, when youre ready, for a change, for the night, yo, yeah, yes, though, pretty please, good morning, good evening,
+    thats enough, thatd be lovely, that would be lovely, thatd be great, that would be great, thanks a lot, thank you very much, love, dear, man, dude, quick,
+    a quick, when you get a sec, when you get a second, when you get a moment, when you have a moment, sorry to bother you, excuse me, right then, asap,
+    at once, ta, a sec, a moment, for the kids, sorry to bother you but, em, god, at the minute, so far, or so, whoops, absolutely, real fast, would ya,
+    will ya, no rush, if you please, thanks so much, much obliged, pal, bud, honestly, eh, yikes, shoot, righto, righty, oh no, gosh, geez, jeez, ah, ooh, oi,
+    for him, for her, for them, for a tick, a wee minute, a tick, lah, leh, lor, sia, liao, wah, aiya, aiyo, arre, och, oof, ew, whoa, lord, oh my god, omg,
+    literally, seriously, simply, properly, at present, at all, por favor, kia ora, go on, and no higher, and no lower, and no more, is enough, is fine,
+    will do, thatll do, enough, only, first of all, what is it called, whats it called, you know, hun, hon, sweetie, maam, sir, damn, dang, darn, blooming,
+    flipping, stupid, aye, yep, sure, great, perfect, lovely, oh dear, for goodness sake, for heavens sake, come on, by the way, anyway, already,
+    if it is no trouble, if its no trouble, if its not too much trouble, if youd be so kind, alone, theres a dear, theres a love, please and thank you,
+    if its not too much bother, sorry to be a pain, sorry to be a pain but, behind me, behind us, goodness, goodness me, crikey, blimey, erm, selected,
+    first off, like a good man, thanks a million, right so, after him, after her, after you, for nana, for mum, for mom, for dad, for grandma, for granny,
+    for grandpa, for grandad, for the baby, for the guests, for the babysitter, for the cleaner
   filler adverb: back, floor
   filler first: right
   please: >-
@@ -23,26 +26,30 @@ words:
     any chance you could, i want you to, i need you to, id like you to, i would like you to, i want to, i need to, id like to, i would like to, go ahead and,
     try to, be a dear and, do me a favor and, do me a favour and, would you be so kind as to, time to, its time to, you can, dont forget to, make sure to,
     be sure to, make sure you, i was wondering if you could, help me, why dont you, it would be great if you could, id appreciate it if you could, i said,
-    i wonder if you could, i wondered if you could, if you wouldnt mind, mind, i wanna, how about you, can i get you to, could i get you to, could i ask you to,
-    do us a favour and, do us a favor and, remember to, we need to, would you care to, if you could, be so kind as to, its time for, time for, may we, may i,
-    be a love and, be a sweetheart and, be a pal and, could ya, can ya, do me a solid and, im gonna need you to, im going to need you to,
-    itd be great if you could, itd be nice if you could, it would be nice if you could, itd be lovely if you could, id be grateful if you could,
-    id love it if you could, id love you to, do you wanna, do you want to, be an angel and, be a star and, any chance you can, is there any chance you could,
-    we want to, we want you to, reckon you could, could i trouble you to, may i trouble you to, i think we can, i think you can, would you be a dear and,
-    would you be a love and, be a legend and, would you be a legend and, gonnae, go on and, be good enough to, may i request you to, i request you to,
-    id be obliged if youd, id be obliged if you could, you please, can help me, id be grateful if youd, id appreciate it if youd,
-    i would appreciate it if you could, would you be good enough to, would you be kind enough to, could you be so kind as to, any chance of, go and,
-    can someone, could someone, you may, feel free to, better, youd better, hurry up and, wanna, think you could, do you think you can,
-    i dont suppose you could, can yall, could yall, im asking you to, i need ya to
+    i wonder if you could, i wondered if you could, if you wouldnt mind, mind, i wanna, how about you, can i get you to, could i get you to,
+    could i ask you to, do us a favour and, do us a favor and, remember to, we need to, would you care to, if you could, be so kind as to, its time for,
+    time for, may we, may i, be a love and, be a sweetheart and, be a pal and, could ya, can ya, do me a solid and, im gonna need you to,
+    im going to need you to, itd be great if you could, itd be nice if you could, it would be nice if you could, itd be lovely if you could,
+    id be grateful if you could, id love it if you could, id love you to, do you wanna, do you want to, be an angel and, be a star and, any chance you can,
+    is there any chance you could, we want to, we want you to, reckon you could, could i trouble you to, may i trouble you to, i think we can,
+    i think you can, would you be a dear and, would you be a love and, be a legend and, would you be a legend and, gonnae, go on and, be good enough to,
+    may i request you to, i request you to, id be obliged if youd, id be obliged if you could, you please, can help me, id be grateful if youd,
+    id appreciate it if youd, i would appreciate it if you could, would you be good enough to, would you be kind enough to, could you be so kind as to,
+    any chance of, go and, can someone, could someone, you may, feel free to, better, youd better, hurry up and, wanna, think you could, do you think you can,
+    i dont suppose you could, can yall, could yall, im asking you to, i need ya to, how about we, why dont we, shall we just, may as well, might as well,
+    and thank you, wed better, would you ever, will you ever, could you ever, be sure and, you might
+  please first: best
   order want: >-
     i want, i need, id like, i would like, we want, we need, wed like, can i have, could i have, can i get, could i get, can we have, could we have,
     can we get, may i have, lets have, give me, give us, make sure, make sure that, get, id love, pull, id appreciate it if you, id love it if you,
     id like it if you, it would be great if you, it would be nice if you, id be grateful if you, i wanna have, gimme, may we have, i wish it was,
-    i wish it were, i could do with, we could do with, i could use, could do with
+    i wish it were, i could do with, we could do with, i could use, could do with, im gonna need, im going to need, were gonna need, shall we have, well have,
+    ill have, i think well have, i think ill have, see that, see to it that, it would be nice to have, itd be nice to have, i wish, needs to be, need to be,
+    wants to be, could we please have, id prefer, i fancy, lets get
   order: >-
-    turn, switch, set, put, change, make, adjust, flip, flick, power, bring, take, move, go, throw, roll, pop, crank, bump, knock, drop, nudge, select, choose,
-    transition, play, start, begin, do, stick, whack, chuck, bung, shift, tweak, swap, dial, ease, notch, give, let, kick, slap, cut, bang, fling, push, ramp,
-    jack
+    turn, switch, set, put, change, make, adjust, flip, flick, power, bring, take, move, go, throw, roll, pop, crank, bump, knock, drop, nudge, select,
+    choose, transition, play, start, begin, do, stick, whack, chuck, bung, shift, tweak, swap, dial, ease, notch, give, let, kick, slap, cut, bang, fling,
+    push, ramp, jack, tone
   order implies=media: watch, i feel like watching, i fancy watching, i wanna watch
   order doing: turning, switching, setting, putting, changing, making, popping, flipping, flicking, sticking, bringing, cutting, knocking, bumping, adjusting
   det: the, my, our, a, an, some, this, that, these, those, his, her, their
@@ -56,27 +63,28 @@ words:
   link: >-
     is, are, be, turned, switched, left, there, being, to be, has been, have been, set to, set at, set, at, do i have, do we have, in use, does, have, it,
     at the moment, did i leave, did we leave, have i left, that is, that are, thats, got, have we got, have i got, been, done, finished, to go, has, yet, get,
-    lying, sitting
+    lying, sitting, say, says, showing, putting out, making, producing, generating, are we making, are we producing, are we using, are we generating, drawing
   link dated: today, these days
   "not": dont, do not, never, not, dont go and, dont try and, no need to, dont you, you dont need to, you dont have to, i dont want, i dont want you to, i dont need, i dont want to, stop turning, never mind, nevermind, forget it, cancel that, leave, keep, leave it, no dont
   and: and, then, and then, after that, plus, as well as, along with, while youre at it
   and contrast: but
-  and first: now, next
+  and first: now, next, first
   and about: what about, how about, and what about, and how about
   too: >-
     too, as well, also, same for, the same for, same in, the same in, same with, do the same for, do the same in, do the same with, do the same to,
     same thing in, same thing for, and all, an all, likewise
   fix: >-
     no, nope, wait, no wait, wait no, sorry, oops, i mean, i meant, no i mean, no i meant, actually, rather, or rather, make that, scratch that, correction,
-    not that one, wrong one, not that, thats the wrong one, hang on, hold on, on second thought, on second thoughts, i changed my mind, nah, whoops, my mistake,
-    my bad, no sorry, scrap that, strike that, no hang on, wait sorry, pardon me, pardon, lets say, lets make it, lets make that, or better, naw, no no, och no,
-    no lah, wrong, better make it, better make that, actually no, no actually, hang on a second, i take that back, sorry no, i should say, change that to
+    not that one, wrong one, not that, thats the wrong one, hang on, hold on, on second thought, on second thoughts, i changed my mind, nah, whoops,
+    my mistake, my bad, no sorry, scrap that, strike that, no hang on, wait sorry, pardon me, pardon, lets say, lets make it, lets make that, or better, naw,
+    no no, och no, no lah, wrong, better make it, better make that, actually no, no actually, hang on a second, i take that back, sorry no, i should say,
+    change that to, or no, i beg your pardon, beg your pardon, no its, sorry its, no not that one, no make it, oh wait, oh sorry
   fix filler: uh, um, er, erm
   instead: instead
   except: >-
     except, except for, but, but not, apart from, other than, besides, excluding, save for, not, and not, with the exception of, instead of, bar, save, minus,
     all except, aside from, but skip, but not in, skipping, leaving out
-  except keep: but leave, but keep, and leave, and keep, leaving, but dont touch, dont touch
+  except keep: but leave, but keep, and leave, and keep, leaving, but dont touch, dont touch, and skip, but spare
   all: all, all of, every, every single, each, the rest of, all the other, whatever
   all two: both, both of, the two, the pair of
   any: any, any of, anything, something
@@ -87,28 +95,32 @@ words:
   refer=other: other, other one, another one
   refer=other plural: others, other ones, rest
   refer=again: again, more, some more, even more, once more, further, one more time, do that again, do it again
+  refer=again size=small: another bit, another notch, another touch
   pick=1: first, first one, former
   pick=2: second, second one
   pick=3: third, third one
   pick=last: last, last one, latter
-  scope=here: here, in here, this room, this area, the room, this space, this rooms, down here, up here, out here, over here
+  scope=here: here, in here, this room, this area, the room, this space, this rooms, down here, up here, out here, over here, my room
   scope=floor: this floor, this level
   scope=home all: everywhere, house, home, whole house, entire house, apartment, flat, every room, all rooms, all the rooms, all over
   scope=home all any: anywhere
   scope=outside: outside, outdoor, outdoors, out there, out of doors
+  scope=outside link: it out
   scope=inside: inside, indoors, indoor
 
   verb=on: "on, running, burning"
   verb=on link: going
   verb=off: "off"
   verb=off forth: out
-  verb=on order: activate, enable, fire up, power up, engage, wake up, kick on, get going, spin up, boot up, boil
+  verb=on order: activate, enable, fire up, power up, engage, wake up, kick on, get going, spin up, boot up, boil, warm up
   verb=off order: >-
     deactivate, disable, kill, cut, shut off, shut down, power down, extinguish, shut, lose, turn of, switch of, im done with, were done with, can go off,
     im finished with, were finished with, i am done with, knock off, weve finished with, ive finished with, im all done with, were all done with,
-    we are done with, im through with, were through with, all done with, get rid of, can turn off, douse, snuff, knock out
+    we are done with, im through with, were through with, all done with, get rid of, can turn off, douse, snuff, knock out, no more, we can lose, you can lose
+  verb=off order refer=it: shut it down, power it down, shut that down
   verb=on order kind=light broad plural: illuminate, light up, light it up, let there be light
   verb=on order implies=light first: light up, light, illuminate
+  verb=on order want: gimme, give me
   verb=toggle order: toggle
   verb=open order: open, open up, pull back, draw back, pull open, throw open, pull up, roll up, lift, lift up, crack open, extend
   verb=open doing order: opening
@@ -117,7 +129,7 @@ words:
   verb=close doing order: closing, shutting
   verb=close link: closed, shut, drawn
   verb=open link: opened, open
-  verb=lock order: lock, secure, bolt
+  verb=lock order: lock, secure, bolt, deadbolt
   verb=lock order kind=door broad plural all: lock up
   verb=lock doing order: locking
   verb=lock link: locked, secure, locked up
@@ -142,7 +154,7 @@ words:
   verb=dock order: >-
     dock, return, to base, to the base, to its base, to dock, to the dock, to its dock, go home, recharge, charge, to charge, to the charger, to its charger,
     to the charging station, to his dock, to her dock, to his base, park, back to the dock, back to base, for charging, to bed, go back to the dock,
-    go back to base, to go charge, go charge, to go home, to go back
+    go back to base, to go charge, go charge, to go home, to go back, to your dock, to your base, to your charger
   verb=dock: home
   order sends: send, tell, have, ask
   verb=clean order: >-
@@ -164,14 +176,14 @@ words:
     put it back how it was, put it back the way it was, the way it was, scratch that, undo the last thing, undo the last command, undo the last one,
     put them back, put them back how they were, put them back the way they were, change them back, cancel that last one, go back to how it was,
     go back to what it was, back to what it was, back the way it was, undo what you just did, change it back to what it was, put it back to what it was,
-    reverse it, revert that, roll that back
+    reverse it, revert that, roll that back, put it back as it was, back as it was, put it back like it was, put it back to how it was, back like it was
   verb=arm link: armed
   verb=disarm link: disarmed
   verb=home link: home, at home, in
   verb=away link: away, out
   verb=detected link: detected, occupied, triggered, detecting, detecting motion, wet, active
   verb=resume link: playing
-  verb=furl order: retract, roll in, pull in, bring in, wind in
+  verb=furl order: retract, roll in, pull in, bring in, wind in, back in
 
   prop=brightness: brightness, dimmer level, light level, intensity
   prop=brightness refer=it: its brightness
@@ -199,7 +211,7 @@ words:
   prop=moisture: moisture, soil moisture
   dir=up: up, higher, stronger, harder
   dir=down: down, lower, weaker, gentler
-  dir=up order: increase, raise, boost, pump up, bump, crank up
+  dir=up order: increase, raise, pump up, bump, crank up
   dir=down order: decrease, lower, reduce, drop, ease off, ease up on, tone down
   dir=up prop=brightness: brighter, lighter, more light, more bright
   dir=down prop=brightness: dimmer, darker, less light, less bright
@@ -208,13 +220,15 @@ words:
   dir=down prop=brightness order doing: dimming
   dir=up prop=temperature: warmer, hotter, more heat, warmer white
   level=100 order: max out, maximise, maximize
-  level=100 prop=brightness: as bright as possible, as bright as it goes
-  level=1 prop=brightness: as dim as possible, as dim as it goes
+  level=100 prop=brightness: >-
+    as bright as possible, as bright as it goes, as bright as itll go, as bright as they go, as bright as it will go, as bright as it gets,
+    as bright as theyll go, as bright as you can, as bright as they get
+  level=1 prop=brightness: as dim as possible, as dim as it goes, as dim as itll go, as dim as they go, as dim as it gets
   number=1 det: a, an, a single
   number=0.5 det: half a
   number=2: a couple, a couple of
   order prop=volume dir=down: keep it down, not so loud
-  order valued: keep, leave, run
+  order valued: keep, leave, run, pick, lets do
   prop=temperature dir=up: less cold, less chilly
   dir=down prop=temperature: cooler, colder, less heat, less warm, less hot, cooler white, colder white
   dir=up prop=temperature order: warm up, heat up, warm, warm it up
@@ -228,10 +242,11 @@ words:
   dir=down prop=speed order: slow down, slow
   size=small: >-
     a bit, a little, a little bit, slightly, a touch, a tad, a notch, a smidge, bit, little, a step, one step, one notch, a shade, a tiny bit, a wee bit,
-    a hair, a fraction, just a bit, one speed, a speed, a click, one click, a level, one level, a smidgen, a teeny bit, a scooch, somewhat, a wee touch
+    a hair, a fraction, just a bit, one speed, a speed, a click, one click, a level, one level, a smidgen, a teeny bit, a scooch, somewhat, a wee touch,
+    a small bit
   size=large: a lot, much, way, lots
   unit=percent: percent, per cent
-  unit=percent dir=down: percent off
+  unit=percent dir=down: percent off, percent less
   unit=degrees: degrees, degree, celsius, fahrenheit, centigrade, c, f
   unit=degrees dir=down: degrees off, degree off
   unit=kelvin: kelvin, k
@@ -242,15 +257,16 @@ words:
   unit=seconds: second, seconds
   unit=grams: gram, grams
   unit=millilitres: ml, mls, mils, mil, millilitres, milliliters
+  unit=other: amps, amp, centimetres, centimeters, cm, inches, inch, watts, litres, liters
   level=100: >-
     max, maximum, full, highest, full blast, brightest, fully, flat out, full whack, full power, top speed, full tilt, as high as it goes,
-    as high as it will go, as high as possible
+    as high as it will go, as high as possible, as high as itll go, as high as they go, as loud as it goes, as fast as it goes, as fast as itll go
   level=100 wholly: all the way up
   level=50: half, halfway, half way, and a half
   level=25: quarter, a quarter, one quarter
   level=75: three quarters
   level=33: a third, one third
-  level=1: min, minimum, lowest, dimmest, as low as it goes, as low as it will go, as low as possible
+  level=1: min, minimum, lowest, dimmest, as low as it goes, as low as it will go, as low as possible, as low as itll go, as low as they go
   level=1 wholly: all the way down
   level=67: two thirds
   filler wholly: all the way, fully, completely, wide
@@ -304,20 +320,21 @@ words:
     too dark, so dark, too dim, a bit dark, a little dark, a bit dim, really dark, very dark, pitch black, pitch dark, not bright enough, i cant see,
     i cant see anything, i cant see a thing, i can barely see, i need light, i need some light, some light, i can hardly see, we cant see, i cannot see,
     i cannae see, i cannae see a thing, cannot see, cant see, cant see a thing, cant see anything, cannot see anything, i am not able to see,
-    i cant see what im doing, cant see what im doing, i cant hardly see, we can barely see, we cant see a thing, i cant read, like a cave
+    i cant see what im doing, cant see what im doing, i cant hardly see, we can barely see, we cant see a thing, i cant read, like a cave, isnt bright enough,
+    arent bright enough
   wish dir=down prop=brightness: >-
     too bright, so bright, a bit bright, a little bright, too much light, blinding, really bright, dazzling, glaring, blinding me, hurting my eyes, too harsh
   wish dir=up prop=temperature: >-
     too cold, so cold, freezing, chilly, too chilly, too cool, a bit cold, a little cold, really cold, im cold, i am cold, i feel cold, were cold,
-    im feeling cold, not warm enough, frozen, im frozen, perishing, baltic, shivering, freezing cold, like a fridge, like an icebox, an icebox, like the arctic,
-    parky, arctic, ice cold
+    im feeling cold, not warm enough, frozen, im frozen, perishing, baltic, shivering, freezing cold, like a fridge, like an icebox, an icebox,
+    like the arctic, parky, arctic, ice cold, isnt warm enough, perished, perished with the cold
   wish dir=down prop=temperature: >-
     too hot, so hot, too warm, so warm, boiling, roasting, sweltering, a bit hot, a bit warm, a little warm, a little hot, really hot, im hot, i am hot,
     i feel hot, were hot, im sweating, burning up, melting, baking, boiling hot, like a sauna, a sauna, like an oven, sweating, scorching, stifling
   wish dir=down prop=volume: too loud, so loud, a bit loud, a little loud, really loud, too noisy, deafening, blaring
   wish dir=up prop=volume: >-
     too quiet, too soft, a bit quiet, not loud enough, i cant hear, i can barely hear, i can hardly hear, i cant hardly hear, i am not able to hear,
-    i cannot hear, cant hear, we cant hear, we can barely hear, i cannae hear, we can hardly hear
+    i cannot hear, cant hear, we cant hear, we can barely hear, i cannae hear, we can hardly hear, isnt loud enough
   wish plain dir=down prop=temperature: stuffy, toasty, hot, warm
   wish plain dir=up prop=temperature: nippy, cold, chilly
   wish plain dir=up: slow, low, weak
@@ -336,7 +353,7 @@ words:
 
   ask=is first: >-
     is, are, was, has, have, does, isnt, arent, did i leave, did we leave, have i left, did i, did you, did we, have i, have you, do i have, do we have,
-    did someone leave, have we left, have we got, have i got, have we
+    did someone leave, have we left, have we got, have i got, have we, did anyone, did anybody, did someone, did somebody
   ask=is first any: >-
     is there, are there, has anyone left, has anybody left, has someone left, has somebody left, did somebody leave, did anyone leave, did anybody leave,
     we got any, got any, have we got any, do we have any
@@ -344,7 +361,8 @@ words:
   ask=what: >-
     what, whats, what is, what are, how is, hows, how are, tell me, check, status, state, how much, read, show me, give me the, do you know, on or off,
     off or on, open or closed, open or shut, locked or unlocked, doing, reading, report, read me, read out, read back, how full, how full is, what all,
-    what alls, what level is, what do we need on, what have we got on, what have i got on, how much is left in, whos on
+    what alls, what level is, what do we need on, what have we got on, what have i got on, how much is left in, whos on, what do we need from,
+    what jobs are left on, whats left on, what else is on, what jobs are on, call out, call out whats on, read out whats on
   ask=which: which, which of, list, what, whats
   ask=which kind=person broad: who, whos, who is
   ask=is kind=person broad any: is anyone, is anybody, is someone, is somebody, is there anyone, anyone, anybody
@@ -352,7 +370,7 @@ words:
   query: or not
   ask=count: how many, how many of
   ask=where: where, wheres, where is, where are
-  ask=what prop=temperature: how warm, how hot, how cold, how many degrees, how hots, how colds, how warms
+  ask=what prop=temperature: how warm, how hot, how cold, how many degrees, how hots, how colds, how warms, how chilly, how cool
   ask=what prop=battery: how charged
   ask=what prop=humidity: how humid
   ask=what prop=brightness: how bright
@@ -364,16 +382,17 @@ words:
   ask=what prop=position: how far open, how open
   ask=what prop=playing: >-
     whats playing, what is playing, what song is this, what song is playing, what is this song, whats this song, what am i listening to, what are we watching,
-    what am i watching, what are we listening to, what show is, what song is
+    what am i watching, what are we listening to, what show is, what song is, whats this on
   ask=what kind=shopping broad: what do we need to buy, what do i need to buy
   ask=what prop=playing kind=tv broad: whats on the tv, whats on tv, whats on the telly, what is on the tv, whats on the television
   ask=what kind=weather broad: weather, the weather
 
   kind=light broad: light, lighting, lite
   kind=light broad plural: lights, lites
-  kind=light: lamp, bulb, light bulb, led, light switch
+  kind=light: lamp, bulb, light bulb, led, light switch, lantern
   kind=light exact: spotlight, chandelier
   kind=light plural: lamps, bulbs, leds, spotlights
+  kind=light plural exact: spots
   kind=indicator: indicator, indicator light, status light, status led, indicator led
   kind=fan broad: fan
   kind=fan broad plural: fans
@@ -473,7 +492,7 @@ words:
   name=strip: strip, lightstrip
   name=sheer: sheer, voile, net curtain
   name=chandelier: chandelier
-  name=spot: spotlight, spot light
+  name=spot: spotlight, spot light, spots, spotlights
   name=mirror: mirror
   name=thermostat: thermostat, stat, heating, heat
   name=aircon: air conditioner, air conditioning, aircon, air con, ac
@@ -514,9 +533,19 @@ words:
   name=sony: sony
   name=daikin: daikin
   name=panasonic: panasonic
+  name=redmi: redmi
+  name=lantern: lantern
+  name=gas: gas
+  name=epson: epson
+  name=dyson: dyson
+  name=haier: haier
+  name=midea: midea
+  name=gree: gree
+  name=hisense: hisense
+  name=huawei: huawei
 
   # Known, so that they are not taken for a misheard name, and of no use in a command.
   foreign: >-
     later, tomorrow, tonight, yesterday, morning, evening, sunset, sunrise, if, when, unless, until, while, after, before, why, how, should, was, were, did,
     didnt, wont, cant, doesnt, might, must, always, usually, sometimes, he, she, they, we, i, you, said, broken, or, are you going to, thanks for,
-    thank you for, ill, do i, do we, do you, shall i, should i, should we, do not, hell, shell
+    thank you for, ill, do i, do we, do you, shall i, should i, should we, do not, hell, shell, hour, hours

@@ -12,7 +12,7 @@ use super::{
     words::{self, Word},
 };
 
-const MOST_CUTS: usize = 3;
+const MOST_CUTS: usize = 4;
 /// Words that begin a further request, or change the one beside them.
 const MEDDLING: [Flag; 10] = {
     use Flag::*;
@@ -35,7 +35,7 @@ impl<'a> Situation<'a> {
     ) -> Option<Decision> {
         let inside = || 1..words.len();
         let starts = [0].into_iter().chain(inside().filter(|at| self.may_start_at(words, *at)).take(MOST_CUTS));
-        let may_end = |at: &usize| words[*at].follows_pause || self.opening("reason", &words[*at..]).is_some();
+        let may_end = |at: &usize| self.is_marked_end(&words[*at..]) || self.may_end_unmarked(words, *at);
         let ends = Vec::from_iter([words.len()].into_iter().chain(inside().filter(may_end).take(MOST_CUTS)));
         let mut spans = Vec::from_iter(starts.flat_map(|start| ends.iter().map(move |end| start..*end)));
         spans.retain(|span| (1..words.len()).contains(&span.len()));
@@ -49,19 +49,54 @@ impl<'a> Situation<'a> {
 
     fn may_start_at(&self, words: &[Word], at: usize) -> bool {
         let (before, after) = words.split_at(at);
-        let asks = (1..=2.min(after.len())).any(|length| self.grammar.vocabulary.is(Flag::Please, &after[..length]));
+        let vocabulary = &self.grammar.vocabulary;
+        // "Light" and "lock" may be nouns.
+        let is_verb = vocabulary.value(Class::Kind, &after[..1]).is_none()
+            || after.get(1..2).is_some_and(|next| vocabulary.is(Flag::Det, next));
+        let orders = !after[0].is_han() && vocabulary.is(Flag::Order, &after[..1]) && is_verb && !after.iter().any(|it| it.follows_pause);
         let is_apart = after[0].follows_pause
-            || (asks && self.ending("particle", before).is_some())
-            || self.opening("opener", after).is_some();
+            || self.opening("opener", after).is_some()
+            || (self.ending("particle", before).is_some() && self.ending("unfinished", before).is_none())
+            || (orders && self.is_whole_statement(before));
         is_apart && self.opening("consequence", after).is_none()
+    }
+
+    /// "We're heading out" is over, but "I'm going to" and "we're letting the kids" lead into the verb after them.
+    fn is_whole_statement(&self, remark: &[Word]) -> bool {
+        let start = &remark[..remark.len() - 1];
+        (self.holds("copula", start) || start.iter().take(2).any(Word::is_possessive))
+            && !self.holds("embedding", remark)
+            && self.ending("dangling", remark).is_none()
+            && self.ending("copula", remark).is_none()
+    }
+
+    fn is_marked_end(&self, after: &[Word]) -> bool {
+        after.first().is_none_or(|it| it.follows_pause) || self.opening("reason", after).is_some()
+    }
+
+    fn may_end_unmarked(&self, words: &[Word], at: usize) -> bool {
+        let (before, after) = words.split_at(at);
+        self.ending("closer", before).is_some()
+            || (at > 1
+                && self.ending("dangling", before).is_none()
+                && (self.opening("subject", after).is_some() || after[0].is_possessive()))
     }
 
     /// With whether the request is only a complaint.
     fn decide_cut(&self, sentence: &str, cut: &Cut<'_>, context: &Context<'_>) -> Option<(Decision, bool)> {
         let reason = self.opening("reason", cut.after);
         let asides = [cut.before, &cut.after[reason.unwrap_or(0)..]];
-        let remarks = || asides.iter().flat_map(|aside| aside.chunk_by(|_, next| !next.follows_pause));
+        let goes_on = |word: &Word, next: &Word| {
+            let is_particle = |word| self.grammar.is_reserved("particle", std::slice::from_ref(word));
+            !next.follows_pause && (!is_particle(word) || is_particle(next))
+        };
+        let remarks = || asides.iter().flat_map(|aside| aside.chunk_by(goes_on));
         remarks().all(|remark| !self.may_meddle(remark)).then_some(())?;
+        // "We don't need it" is a reason before an order, and may take one back after it.
+        (!self.holds("refusal", cut.after) && self.ending("refusal", cut.before).is_none()).then_some(())?;
+
+        let orders = |remark| self.understand_whole(remark, context).is_some_and(|it| it.is_clear() && it.is_order());
+        (!remarks().any(orders)).then_some(())?;
 
         let context = self.context_after(cut.before, context);
         let decision = self.decide_words(sentence, cut.request, &context, 0).filter(|it| !it.unsure)?;
@@ -91,8 +126,13 @@ impl<'a> Situation<'a> {
             is_counted && numbers::parse(&remark[at..=at]).is_some()
         };
         let is_for_later = self.holds("future", remark) && !self.holds("intention", remark);
-        let phrases = (1..=LONGEST_PHRASE.min(remark.len())).rev().map(|end| vocabulary.spelled(&remark[..end]));
-        let first = phrases.into_iter().find(|meanings| !meanings.is_empty()).unwrap_or_default();
+        let length = (1..=LONGEST_PHRASE.min(remark.len())).rfind(|end| !vocabulary.spelled(&remark[..*end]).is_empty());
+        let first = vocabulary.spelled(&remark[..length.unwrap_or(0)]);
+        // The 外 of 外卖 and the 开 of 开饭 are only halves of words.
+        let is_half = length == Some(1)
+            && remark[0].is_han()
+            && !first.iter().any(|it| it.flags.has_any(&[Flag::And, Flag::Not, Flag::Too]))
+            && !runs(remark).any(|run| vocabulary.value(Class::Kind, run).is_some() || self.lexicon.entities.spelled(run).is_some());
         let opens_with = |flags: &[Flag]| first.iter().any(|it| it.flags.has_any(flags));
         let is_plain = opens_with(&[Flag::Filler, Flag::Felt, Flag::Link]) && !opens_with(&[Flag::Fix, Flag::Prep]);
         // "I want to read" is a reason, and "I want to open it" a request.
@@ -100,7 +140,7 @@ impl<'a> Situation<'a> {
         (0..remark.len()).any(is_amount)
             || is_for_later
             || wants
-            || (opens_with(&MEDDLING) && !is_plain)
+            || (opens_with(&MEDDLING) && !is_plain && !is_half)
             || self.holds("condition", remark)
             || self.ending("unfinished", remark).is_some()
     }
@@ -149,7 +189,12 @@ impl<'a> Situation<'a> {
                 // "I'm off to Oslo, what's the weather?"
                 () => clause.is_question() && (mention.is_empty() || mention.kind() == Some("weather")),
             };
-            is_pinned && !(is_guessed && needs_target) && !may_except && !is_elsewhere
+            // In "the lights we're not using", the rest says which.
+            let may_narrow = !self.is_marked_end(cut.after)
+                && !cut.after[0].is_han()
+                && !mention.is_empty()
+                && (ids.len() > 1 || (!mention.has_whole_name() && self.pool(mention, false).len() > 1));
+            is_pinned && !may_narrow && !(is_guessed && needs_target) && !may_except && !is_elsewhere
         })
     }
 
@@ -168,7 +213,7 @@ impl<'a> Situation<'a> {
                 .find(|it| it.mention.kind.is_some() || it.mention.has_whole_name())?;
             Some(self.targets(&clause, run, &Hints::default(), |_| true))
         };
-        match runs(words).find_map(named) {
+        match runs(words).filter_map(named).find(|it| !matches!(it, Targets::None)) {
             Some(Targets::These(ids)) => ids,
             _ => Vec::new(),
         }

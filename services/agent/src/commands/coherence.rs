@@ -51,14 +51,16 @@ impl<'a> Situation<'a> {
     }
 }
 
-/// Two levels or colours for the same device, or two verbs with no word between their clauses.
+/// For the same device: two levels or colours, a level with "off", or two verbs with no word between their clauses.
 fn contradict((one, its): &Part<'_>, (other, theirs): &Part<'_>) -> bool {
     let agree = |class| one.get(class).zip(other.get(class)).is_none_or(|(a, b)| a == b);
     let are_levels = one.number.and(other.number).is_some()
         && one.get(Class::Prop) == other.get(Class::Prop)
         && agree(Class::Unit);
     let is_torn = other.has(Flag::RunOn) && !other.has_value() && !agree(Class::Verb);
-    (are_levels || is_torn || !agree(Class::Colour))
+    let switches_off = |it: &Clause<'_>| matches!(it.get(Class::Verb), Some("off" | "shut")) && !it.has_value();
+    let is_moot = (switches_off(one) && other.has_value()) || (switches_off(other) && one.has_value());
+    (are_levels || is_torn || is_moot || !agree(Class::Colour))
         && matches!((its, theirs), (Targets::These(a), Targets::These(b)) if a == b && !a.is_empty())
 }
 

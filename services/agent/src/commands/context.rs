@@ -123,6 +123,10 @@ impl<'a> Situation<'a> {
         for clause in clauses.iter_mut().filter(|clause| !clause.has(Flag::Order) || !clause.has_deed()) {
             let is_elsewhere = clause.mention.is_placed() && !clause.mention.is_named();
             *clause = corrected(&Clause::pointing(&last, Mention::default()), clause);
+            // "And the temperature?" is asked of the same room.
+            if clause.is_question() && clause.mention.is_empty() && clause.get(Class::Prop) != last.get(Class::Prop) {
+                clause.mention.place = last.mention.place;
+            }
             if is_elsewhere && clause.get(Class::Prop).is_none_or(|_| !clause.is_question()) {
                 (clause.mention.like, clause.mention.flags) =
                     (context.things.clone(), clause.mention.flags.with(flags));

@@ -112,10 +112,13 @@ impl<'a> Situation<'a> {
             // "Kitchen light on?" asks, and "can you turn it on?" does not.
             if context.sounds_asked
                 && !clause.is_question()
-                && !clause.flags.has_any(&[Flag::Order, Flag::Please, Flag::Wish])
+                && !clause.flags.has_any(&[Flag::Please, Flag::Wish])
+                && (!clause.has(Flag::Order) || clause.has_only_participle())
             {
                 return None;
             }
+            // "Leave it on for an hour" ends it then.
+            (!clause.has(Flag::Not) || !clause.is(Class::Unit, "minutes")).then_some(())?;
             let earlier = clauses[..index].iter().rev().find_map(|other| other.mention.place);
             let later = || {
                 clauses

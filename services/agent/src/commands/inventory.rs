@@ -228,7 +228,7 @@ impl Inventory {
                 parts.next() == Some(domain)
                     && (is_named || !member.contains('/') || parts.any(|it| it == class))
             };
-            if members.iter().any(is_member) || (is_named && RELAYS.contains(&domain)) {
+            if members.iter().any(is_member) || (head & kind != 0 && RELAYS.contains(&domain)) {
                 kinds |= kind;
             }
         }

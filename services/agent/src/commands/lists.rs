@@ -79,7 +79,10 @@ impl Situation<'_> {
             _ => return None,
         };
         let entity = self.entity(id);
-        let items = if self.is_a(id, "shopping") && !is_on(id) { self.goods_in(item) } else { vec![item] };
+        let goods = self.goods_in(item);
+        // On another list, "wash and dry the car" is one.
+        let are_several = self.is_a(id, "shopping") || (goods.len() > 2 && goods.iter().all(|it| it.len() <= 2));
+        let items = if are_several && !is_on(id) { goods } else { vec![item] };
         let is_known = intent != Intent::AddItem && attribute(entity, "todo_items").is_array();
         if let Some(missing) = items.iter().find(|item| is_known && !self.is_listed(item, id)) {
             let reply = self.book().about(
@@ -120,7 +123,7 @@ impl Situation<'_> {
 
     /// Without the 一条 before it, and the 都 after it.
     fn without_trimmings<'w>(&self, item: &'w [Word]) -> &'w [Word] {
-        let start = self.opening("before_item", item).filter(|length| *length < item.len() - 1).unwrap_or(0);
+        let start = self.opening("before_item", item).filter(|length| length + usize::from(item[0].is_han()) < item.len()).unwrap_or(0);
         let end = self.ending("after_item", item).filter(|length| start + length < item.len()).unwrap_or(0);
         &item[start..item.len() - end]
     }
@@ -128,9 +131,10 @@ impl Situation<'_> {
     /// Where no 把 or verb leads in to it, 别把牛奶 or 我已经把牛奶 could be taken for the item.
     fn hides_remark(&self, sentence: &str, item: &[Word]) -> bool {
         let vocabulary = &self.grammar.vocabulary;
-        let is_led_in = |run: &[Word]| run[1..] == *item && vocabulary.is(Flag::Order, &run[..1]);
+        let is_verb = |word: &[Word]| vocabulary.is(Flag::Order, word) && !vocabulary.is(Flag::Sends, word);
+        let is_led_in = |run: &[Word]| run[1..] == *item && is_verb(&run[..1]);
         item.first().is_some_and(Word::is_han)
-            && vocabulary.holds(&[Flag::Not, Flag::Please, Flag::Felt], item)
+            && (vocabulary.holds(&[Flag::Not, Flag::Please], item) || self.holds("speaker", item) || self.holds("asking", item))
             && !words_of(sentence).windows(item.len() + 1).any(is_led_in)
     }
 

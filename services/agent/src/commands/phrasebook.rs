@@ -183,9 +183,14 @@ impl Phrasebook {
             return name.clone();
         }
         let template = if area.is_some() { &self.replies.the_in } else { &self.replies.the };
-        let name = in_running_text(name);
-        let name = name.strip_prefix("the ").unwrap_or(&name);
-        fill(template, &[("name", name), ("area", &in_running_text(area.as_deref().unwrap_or_default()))])
+        let area = area.as_deref().unwrap_or_default();
+        let running = in_running_text(name);
+        let running = running.strip_prefix("the ").unwrap_or(&running);
+        let text = fill(template, &[("name", running), ("area", &in_running_text(area))]);
+        // "Ann's lamp" takes no article.
+        let firsts = [name, area].into_iter().filter_map(|it| it.split_whitespace().next());
+        let owners = firsts.filter(|word| word.ends_with("'s") || word.ends_with("’s"));
+        owners.fold(text, |text, owner| text.replace(&format!("the {}", in_running_text(owner)), owner))
     }
 
     pub fn state(&self, state: &str) -> String {

@@ -38,6 +38,7 @@ impl Situation<'_> {
         match (clause.get(Class::Prop), clause.attribute, clause.get(Class::Verb), clause.get(Class::Ask)) {
             _ if clause.has_value() => false,
             (None, Some(name), None, _) => !attribute(entity, name).is_null(),
+            (Some("playing"), None, Some("resume"), _) => self.measures("playing", id, clause),
             // "What speed is the fan on?"
             (Some(prop), None, None, _) | (Some(prop), None, Some("on" | "ajar"), Some("what" | "count")) => {
                 self.measures(prop, id, clause)

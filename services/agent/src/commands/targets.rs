@@ -137,7 +137,8 @@ impl<'a> Situation<'a> {
         is_able: impl Fn(ThingId) -> bool,
     ) -> Targets {
         let mention = &clause.mention;
-        let mut pool = self.pool(mention, clause.is_question() && clause.get(Class::Prop).is_some());
+        let asks_amount = clause.is(Class::Ask, "count") && mention.kind() == Some("feeder");
+        let mut pool = self.pool(mention, asks_amount || (clause.is_question() && clause.get(Class::Prop).is_some()));
         pool.retain(|id| hints.among.as_ref().is_none_or(|among| among.contains(id)));
         pool.retain(|id| hints.kinds.is_none_or(|kinds| self.thing(*id).kinds & kinds != 0));
         self.drop_other_sorts(&mut pool, mention, words);
@@ -146,12 +147,13 @@ impl<'a> Situation<'a> {
             let mut excepted = self.pool(exception, false);
             self.prefer_as_said(&mut excepted, exception, words);
             self.add_twins(&mut excepted);
-            // One that leaves nothing out has been misread.
-            if !pool.iter().any(|id| excepted.binary_search(id).is_ok()) {
+            // One that leaves nothing out has been misread, unless it only says what to leave alone.
+            let is_kept = exception.flags.has_any(&[Flag::Keep, Flag::Besides]) && !excepted.is_empty() && mention.is_named() && !clause.has(Flag::All);
+            if !is_kept && !pool.iter().any(|id| excepted.binary_search(id).is_ok()) {
                 return Targets::None;
             }
             excepts_elsewhere |=
-                exception.is_placed() || excepted.iter().any(|id| self.thing(*id).area != here);
+                exception.is_placed() || excepted.iter().all(|id| self.thing(*id).area != here);
             spared.extend(excepted);
         }
         spared.sort_unstable();
@@ -190,6 +192,11 @@ impl<'a> Situation<'a> {
         }
 
         self.prefer_as_said(&mut able, mention, words);
+        // A purifier is a fan only to Home Assistant.
+        if mention.kind() == Some("fan") && !means_all && !is_survey {
+            let fan = self.grammar.vocabulary.kind("fan");
+            narrow(&mut able, |id| self.thing(id).mentions & fan != 0);
+        }
         self.prefer_by_state(&mut able, clause);
         let is_plural = mention.flags.has(Flag::Plural);
         let is_any_of_them = mention.names.is_empty()
@@ -266,11 +273,6 @@ impl<'a> Situation<'a> {
         }
         let Some((kind, span)) = &mention.kind else { return };
         let spelling = said(span);
-        // A purifier is a fan only to Home Assistant.
-        if *kind == "fan" {
-            let fan = self.grammar.vocabulary.kind(kind);
-            narrow(ids, |id| self.thing(id).mentions & fan != 0);
-        }
         if !mention.flags.has(Flag::Broad) {
             // 温控器 is the one that is called a thermostat.
             let gloss = self.grammar.vocabulary.gloss(words.get(span.clone()).unwrap_or_default());
@@ -355,10 +357,13 @@ impl<'a> Situation<'a> {
 }
 
 /// As in Home Assistant, "all the fans" and turning on "all the lights" are about the speaker's room.
+/// So are "both", and "all but" something that is there.
 fn stays_in_the_room(clause: &Clause<'_>) -> bool {
     let turns_on = matches!(clause.get(Class::Verb), Some("on" | "ajar"));
     match clause.mention.kind() {
-        Some("fan") => clause.excepted.is_empty(),
+        _ if clause.has(Flag::Two) || !clause.excepted.is_empty() => true,
+        Some("fan") => true,
+        Some("curtain") => clause.mention.flags.has(Flag::Mass),
         kind => kind == Some("light") && turns_on,
     }
 }

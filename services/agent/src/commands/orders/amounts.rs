@@ -133,6 +133,8 @@ impl Situation<'_> {
                 _ => None,
             };
         }
+        // "Ten percent more" does not say of what.
+        only_if(!is_further || direction.is_some() || !clause.is(Class::Unit, "percent") || clause.has(Flag::Order) && !clause.has(Flag::Want))?;
         let level = clause.get(Class::Level).and_then(|level| level.parse::<f64>().ok());
         // 风量调到低 names a speed.
         let is_unsized = clause.number.is_none() && level.is_none() && clause.get(Class::Size).is_none();
@@ -168,7 +170,9 @@ impl Situation<'_> {
                 return self.by_fan_speed(clause, id, None, level);
             }
             ("light", Some("temperature"))
-                if clause.mention.is_named() || clause.get(Class::Refer).is_some() =>
+                if clause.mention.kind() == Some("light")
+                    || clause.mention.has_whole_name()
+                    || (!clause.has(Flag::Wish) && clause.has_target() && (clause.mention.is_named() || clause.get(Class::Refer).is_some())) =>
             {
                 // A warmer light has a lower colour temperature.
                 direction = direction.map(|is_warmer| !is_warmer);
@@ -195,6 +199,8 @@ impl Situation<'_> {
                 )?;
                 Some("brightness")
             }
+            // 制热模式二十五度.
+            ("climate", Some("mode")) if clause.get(Class::Mode).is_some() && unit == Some("degrees") => None,
             (_, prop) => prop,
         };
         let dial = dial(domain, prop).ok_or(Refusal::Unable)?;

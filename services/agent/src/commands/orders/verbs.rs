@@ -43,6 +43,7 @@ impl Situation<'_> {
             (Some("off"), _) if clause.has(Flag::Sends) && clause.has(Flag::Forth) => {
                 only_if(["vacuum", "lawn_mower"].contains(&domain)).map(|()| "start")?
             }
+            (Some("off"), _) if clause.has(Flag::Forth) && self.is_a(id, "awning") => "open",
             (Some("furl"), _) if self.is_a(id, "awning") => "close",
             (Some("furl"), _) => "open",
             // As people say whose first language is Chinese.
@@ -85,7 +86,7 @@ impl Situation<'_> {
                 needing(8, "HassMediaPlayerUnmute", "volume_mute")?.with("is_volume_muted", false, entity)
             }
             (_, "on" | "ajar" | "start") if SWITCHED.contains(&domain) => on("turn_on"),
-            ("switch" | "fan" | "humidifier" | "climate", "run") => on("turn_on"),
+            ("switch" | "fan" | "humidifier" | "climate", "run") if !self.is_a(id, "light") => on("turn_on"),
             (_, "off" | "shut" | "stop") if SWITCHED.contains(&domain) => off("turn_off"),
             ("automation", "on" | "ajar") => on("turn_on"),
             ("automation", "start" | "run") => on("trigger"),

@@ -59,6 +59,8 @@ pub struct Clause<'a> {
     /// The verb came after its noun, as in 灯关了, so the next name is another clause's.
     is_verb_last: bool,
     opens_with_order: bool,
+    /// It has an "is" or the like, and not only a word for a state.
+    has_copula: bool,
 }
 
 impl<'a> Clause<'a> {
@@ -137,15 +139,30 @@ impl<'a> Clause<'a> {
                 is_wish && !self.is_question()
             }
             () if self.is_question() => self.has_deed() && !has(Flag::Not),
+            // "Set the hoover going", "curtains closed, please".
+            () if self.has_only_participle() && (self.opens_with_order || has(Flag::Please)) => {
+                matches!(self.get(Class::Verb), Some("on" | "close" | "lock" | "start")) && !has(Flag::Doing)
+            }
             () if has(Flag::Link) && !has(Flag::Want) => false,
             // 除了卧室，别的灯都关了.
             () if has(Flag::Done) && !self.excepted.is_empty() => true,
             () if self.may_be_report() => {
-                matches!(self.get(Class::Verb), Some("shut" | "off" | "close" | "stop")) && !self.has_value()
+                matches!(self.get(Class::Verb), Some("shut" | "off" | "close" | "stop" | "lock")) && !self.has_value()
             }
             () if (has(Flag::Done) && !has(Flag::Not)) || has(Flag::Doing) => has(Flag::Please),
             () => true,
         }
+    }
+
+    /// Whether it names a state, such as "locked", with no word that tells or wants it.
+    pub fn has_only_participle(&self) -> bool {
+        self.has(Flag::Link) && !self.has_copula && !self.flags.has_any(&[Flag::Want, Flag::Done, Flag::Borrowed, Flag::Mass])
+    }
+
+    /// The 's of "the telly's on".
+    pub fn mark_copula(&mut self) {
+        self.mark(Flag::Link);
+        self.has_copula = true;
     }
 
     /// `None` if the piece cannot belong to this clause.
@@ -182,6 +199,7 @@ impl<'a> Clause<'a> {
             _ if self.opens_with_bare_number() => return None,
             // What follows 二楼的灯都关掉 does not narrow it.
             Piece::Place(_) | Piece::PartOfName(_) if self.is_complete_for_all() => return None,
+            Piece::PartOfName(_) if self.is_verb_last && self.has(Flag::Done) && !self.is_excepting => return None,
             Piece::Place(spot) => {
                 // In 除了灯带客厅的灯都打开, the place is that of the rest.
                 let is_over = self.mention.is_empty() && !self.is_pending && !self.open_mention().is_empty();
@@ -260,7 +278,7 @@ impl<'a> Clause<'a> {
         use Flag::*;
         let flags = meaning.flags;
         let is_noun = |(class, _): &(Class, _)| {
-            matches!(class, Class::Kind | Class::Scope | Class::Refer | Class::Prop | Class::Mode)
+            matches!(class, Class::Kind | Class::Scope | Class::Refer | Class::Prop | Class::Mode | Class::White | Class::Colour)
         };
         let unit = meaning.get(Class::Unit).filter(|_| is_after_number).map(String::as_str);
         let names_something =
@@ -268,6 +286,7 @@ impl<'a> Clause<'a> {
         let may_precede_noun = meaning.values.is_empty() && flags.has_any(&[Det, All, Any, Filler]);
         if flags.has(Foreign)
             || (flags.has(First) && !self.is_blank())
+            || (self.is_excepting && meaning.get(Class::Ask).is_some() && self.mention.flags.has(Det) && !self.is_question())
             || (self.is_pending && !names_something && !may_precede_noun)
             // "Too hot to turn on the heating" orders nothing.
             || (self.has(Wish) && self.has(To) && meaning.get(Class::Verb).is_some())
@@ -301,6 +320,7 @@ impl<'a> Clause<'a> {
         }
         self.sums_up |= flags.has(All) && self.has(And) && !self.has(All) && self.mention.is_named();
         (flags.has(All) && meaning.get(Class::Scope).is_none()).then(|| self.mark(Every));
+        self.has_copula |= flags.has(Link) && (meaning.get(Class::Verb).is_none() || flags.has(Done));
         self.opens_with_order |= flags.has(Order) && !self.has_target();
         self.is_verb_last |= is_verb && self.mention.is_named();
         self.is_excepting &= !is_verb && !flags.has_any(&[Order, All]);

@@ -107,6 +107,13 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
             clause.mention.borrow_kind(&Mention { names: Vec::new(), ..first });
         }
     }
+    // "TV off, door locked and lamp on" is a list of orders.
+    if clauses.iter().any(|it| it.has_deed() && it.is_request() && !it.is_question() && !it.has(Flag::Not)) {
+        let is_terse = |it: &&mut Clause<'_>| {
+            it.has_only_participle() && !it.mention.flags.has(Flag::Det) && matches!(it.get(Class::Verb), Some("close" | "lock"))
+        };
+        clauses.iter_mut().filter(is_terse).for_each(|it| it.mark(Flag::Please));
+    }
     // "Office temperature" asks.
     if let [only] = &mut clauses[..]
         && only.get(Class::Prop).is_some()
@@ -131,10 +138,20 @@ fn may_run_on(last: &Clause<'_>, rest: &[Clause<'_>]) -> bool {
     let clause = &rest[0];
     let ends_list =
         |it: &Clause<'_>| it.only_excepts() || (it.flags.has_any(&[Flag::All, Flag::Too]) && it.has_deed());
+    let is_bare_place = |it: &Clause<'_>| it.mention.place.is_some() && !it.mention.is_named();
+    let goes_on_with_place =
+        |it: &Clause<'_>| it.mention.place.is_some() && it.flags.has_any(&[Flag::And, Flag::Abutting]);
     match () {
         () if !clause.has(Flag::RunOn) => true,
         () if last.has_deed() && last.is_question() != clause.is_question() => false,
         () if !clause.has(Flag::Abutting) || clause.only_excepts() => true,
+        // Two places in a row may be one, as in 主卧卫生间, but three are a list.
+        () if is_bare_place(last) && clause.mention.is_placed() && !last.has_deed() => {
+            last.has(Flag::Abutting) || (is_bare_place(clause) && rest.get(1).is_some_and(goes_on_with_place))
+        }
+        () if last.has_deed() && is_bare_place(clause) && !clause.has_deed() && last.mention.is_placed() => {
+            rest.get(1).is_some_and(|next| goes_on_with_place(next) && !next.has_deed())
+        }
         () if last.has_deed() && clause.has_deed() => {
             let mention = &clause.mention;
             mention.kind.is_some()

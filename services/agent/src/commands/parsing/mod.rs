@@ -24,6 +24,8 @@ pub const MAX_CLAUSES: usize = 8;
 /// A break with no word for it, at a comma and elsewhere.
 const AT_PAUSE: u32 = 4;
 const UNMARKED: u32 = 25;
+/// For a whole order that goes on after a comma, with a name or a verb.
+const OVER_PAUSE: u32 = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Parse<'a> {
@@ -92,10 +94,12 @@ impl<'a> Path<'a> {
         if open.has_deed() && open.has_target() && comes(&is_order) {
             paths.extend(self.costing(UNMARKED).broken(Flags::of(&[Flag::RunOn])));
         }
-        if open.mention.is_named()
-            && !is_possessed
-            && comes(if open.has_deed() { &is_noun } else { &is_listed })
-        {
+        let lists_places = open.mention.place.is_some() && !open.has_deed() && !open.is_pending;
+        let is_noun_next = match open.mention.is_named() {
+            true => comes(if open.has_deed() { &is_noun } else { &is_listed }),
+            false => lists_places && comes(&|piece| matches!(piece, Piece::Place(_))),
+        };
+        if is_noun_next && !is_possessed {
             paths.extend(self.costing(UNMARKED + 1).broken(Flags::of(&[Flag::RunOn, Flag::Abutting])));
         }
         paths
@@ -126,11 +130,13 @@ impl<'a> Path<'a> {
             let is_state = matches!(edge.piece, Piece::Word(it) if it.get(Class::Verb).is_some());
             if is_possessed && is_state && open.has_target() && !open.flags.has_any(&[Flag::Order, Flag::And])
             {
-                open.mark(Flag::Link);
+                open.mark_copula();
             }
+            let starts_anew = matches!(edge.piece, Piece::Name { .. } | Piece::PartOfName(_)) || joint.has(Flag::Order);
+            let runs_over = is_paused && starts_anew && open.has_deed() && open.has_target();
             if open.take(&edge.piece, start..edge.end).is_some() {
-                let before =
-                    Parse { cost: self.before.cost + edge.cost, clauses: self.before.clauses.clone() };
+                let cost = self.before.cost + edge.cost + OVER_PAUSE * u32::from(runs_over);
+                let before = Parse { cost, clauses: self.before.clauses.clone() };
                 paths.push(Self { before, open });
             }
         } else if self.open.is_excepting && joint.has(Flag::And) {
@@ -188,7 +194,9 @@ impl<'a> Situation<'a> {
 
     /// The ways to read `words` as nothing but a pointer to devices.
     pub(super) fn mentions(&self, words: &[Word]) -> Vec<Clause<'a>> {
-        let single = |mut parse: Parse<'a>| parse.clauses.pop().filter(|_| parse.clauses.is_empty());
+        let single = |mut parse: Parse<'a>| {
+            parse.clauses.pop().filter(|last| parse.clauses.is_empty() || (last.has(Flag::Fix) && last.has_target()))
+        };
         let only_points =
             |it: &Clause<'_>| !it.has_deed() && it.get(Class::Prop).is_none() && !it.has(Flag::Not);
         self.parses(words).into_iter().filter_map(single).filter(only_points).collect()

@@ -54,7 +54,7 @@ impl<'a> Phrase<'a> {
             && self.fits_next(meaning).unwrap_or_else(|| self.fits_previous(meaning))
     }
 
-    /// 是几 is no misheard 实际, 十成 no 四成, and 灯灯 no 等等, which would take back what came before.
+    /// 是几 is no misheard 实际, 十成 no 四成, 桐桐 no 统统, and 灯灯 no 等等, which would take back what came before.
     fn hides_what_was_said(&self, meaning: &Meaning) -> bool {
         let holds_grammar = || self.vocabulary.holds(&[Flag::Link, Flag::Not, Flag::Query], self.said);
         let holds_device =
@@ -64,7 +64,7 @@ impl<'a> Phrase<'a> {
         };
         self.vocabulary.spelled(self.said).is_empty()
             && match meaning.values.is_empty() {
-                true => holds_grammar() || (meaning.flags.has(Flag::Fix) && holds_device()),
+                true => holds_grammar() || meaning.flags.has(Flag::All) || (meaning.flags.has(Flag::Fix) && holds_device()),
                 false => is_other_number(),
             }
     }
@@ -104,6 +104,10 @@ impl<'a> Phrase<'a> {
             () if is(Flag::Det) && meaning.get(Class::Number).is_some() => is_a(next, Class::Unit),
             // The 没 of 没关严 asks nothing.
             () if is(Flag::Query) && !precedes_pause && is_a(next, Class::Verb) => false,
+            // 调好了吗 asks.
+            () if is(Flag::Valued) && is(Flag::Please) => !has(next, Flag::Query),
+            // The 大 of 大门锁 describes, and turns nothing up.
+            () if meaning.get(Class::Dir).or(meaning.get(Class::Level)).is_some() && !is(Flag::Order) && self.precedes_noun() => false,
             // "Right, close it", but "right curtain".
             () if is(Flag::First) && is(Flag::Filler) => {
                 self.before.is_empty() && (precedes_pause || !is_a(next, Class::Kind))
@@ -142,6 +146,18 @@ impl<'a> Phrase<'a> {
         })
     }
 
+    /// Whether it is one Chinese character, with a device or an unknown word straight after it and no verb before.
+    fn precedes_noun(&self) -> bool {
+        let onwards = || (1..=self.after.len().min(LONGEST_PHRASE)).map(|end| &self.after[..end]);
+        let is_grammar = |words: &[Word]| {
+            let meanings = self.vocabulary.spelled(words);
+            numbers::parse(words).is_some() || (!meanings.is_empty() && !is_a(meanings, Class::Kind))
+        };
+        matches!((self.said, self.after.first()), ([only], Some(next)) if only.is_han() && next.is_han() && !next.follows_pause)
+            && !self.previous(1).iter().any(|it| it.flags.has_any(&[Flag::Order, Flag::To]))
+            && !onwards().any(is_grammar)
+    }
+
     /// Whether an "on" comes before it that itself follows a noun.
     fn follows_second_on(&self) -> bool {
         let is_on = has(self.previous(1), Flag::Prep) && is_a(self.previous(1), Class::Verb);
@@ -154,8 +170,13 @@ impl<'a> Phrase<'a> {
         let may_be =
             |class| self.meanings.iter().any(|it| it.get(class).is_some() && !it.flags.has(Flag::Link));
         let opens_with_kind = || is_a(self.vocabulary.spelled(&self.said[..1]), Class::Kind);
+        let describes = is(Flag::Adverb) && is(Flag::Filler) && (is_a(self.next(), Class::Kind) || is_a(self.next(), Class::Room));
         let lights = meaning.get(Class::Kind).or(meaning.get(Class::Implies)).is_some_and(|it| it == "light");
         match () {
+            // The back of "the back porch" and of "front and back doors" says which.
+            () if describes => {
+                !self.before.is_empty() && (previous.is_empty() || is_a(previous, Class::Room) || is_a(previous, Class::Pick))
+            }
             // "Is it too cold" asks.
             () if self.before.is_empty() || self.said[0].follows_pause => {
                 !(is(Flag::Link) && meaning.values.is_empty() && is_a(self.meanings, Class::Ask))
@@ -173,10 +194,7 @@ impl<'a> Phrase<'a> {
             () if meaning.get(Class::Colour).is_some() && opens_with_kind() => {
                 follows(Flag::To) || follows(Flag::Link) || is_a(previous, Class::Kind)
             }
-            // The back of "the back porch" says which.
-            () if is(Flag::Adverb) => {
-                !follows(Flag::Det) || !(is_a(self.next(), Class::Kind) || is_a(self.next(), Class::Room))
-            }
+            () if is(Flag::Adverb) => true,
             // "Turn on the lamp".
             () if is(Flag::Prep) && follows(Flag::Order) => !may_be(Class::Verb),
             // "How many are on upstairs", but "are on the list".

@@ -164,6 +164,8 @@ fn reluctance(meaning: &Meaning, meanings: &[Meaning]) -> u32 {
         (meaning.get(Class::Scope).is_some() && other.get(Class::Verb).is_some())
             // "What is it set to?" asks for the target, if it has one.
             || (meaning.values.is_empty() && other.flags.has(Flag::Link) && other.get(Class::Prop).is_some())
+            // "A bit too bright" wants a small step.
+            || (meaning.flags.has(Flag::Excess) && other.get(Class::Size).is_some())
             // "Keep it at 20" sets it.
             || (!meaning.flags.has(Flag::Valued) && other.flags.has(Flag::Valued))
             // "The fan" is a device before it is the speed of one.

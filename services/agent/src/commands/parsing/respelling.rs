@@ -40,6 +40,14 @@ impl Situation<'_> {
             words.iter().enumerate().filter(|(at, it)| it.text.len() >= SHORTEST && is_unknown(*at))
         {
             let sound = skeleton(&word.text);
+            // "Tower rail" is the towel rail: the word beside it bears the guess out.
+            let completes_name = |other: &str| {
+                let pairs = [words[..at].last().map(|it| [it.clone(), Word::new(other)]), words.get(at + 1).map(|it| [Word::new(other), it.clone()])];
+                pairs.iter().flatten().any(|pair| {
+                    let (inventory, sound) = (&self.lexicon.inventory, words::sound(pair));
+                    inventory.holding(pair, &sound).is_some() || inventory.spot_holding(&sound).is_some()
+                })
+            };
             let is_like = |(other, other_sound): &(&String, &String)| {
                 let is_near = || {
                     other.len().abs_diff(word.text.len()) < 2
@@ -51,9 +59,9 @@ impl Situation<'_> {
                             || spoken(other) == spoken(&word.text)
                     }
                     false => {
-                        other.len().max(word.text.len()) >= LONG
-                            && other_sound.get(..1) == sound.get(..1)
+                        (other_sound.get(..1) == sound.get(..1) || other.get(..1) == word.text.get(..1))
                             && is_near()
+                            && (other.len().max(word.text.len()) >= LONG || completes_name(other))
                     }
                 }
             };
@@ -62,7 +70,7 @@ impl Situation<'_> {
                     .iter()
                     .filter(is_like)
                     .filter(|(other, _)| !self.is_only_verb(other))
-                    .map(|(other, its)| ((*its != sound, strsim::levenshtein(other, &word.text)), other)),
+                    .map(|(other, its)| ((!completes_name(other), *its != sound, strsim::levenshtein(other, &word.text)), other)),
             );
             alike.sort();
             if let [(best, text), rest @ ..] = &alike[..]
