@@ -50,7 +50,7 @@ intents:
       - "(check|tick|cross) (off <the> {item}|<the> {item} off)"
       - "(i|we|ive|weve) (got|bought|picked up) <the> {item} [so] (check|tick|cross) (it|them|that) off [[of] {target}]"
   - does: remove_item
-    sentences: ["(remove|delete|take|erase|drop) <the> {item} (from|off|off of|in|on) {target}"]
+    sentences: ["(remove|delete|take|erase|drop|get rid of) <the> {item} (from|off|off of|in|on) {target}"]
   - does: play
     sentences:
       - "(play|put on|(chuck|stick|throw|pop) on some|(i want|id like|i would like) to (hear|listen to)) [me] [[the|some|my] {media}|some] {item} [(on|in|through) {target}]"
@@ -83,7 +83,7 @@ intents:
   - does: start_timer
     sentences:
       - "[<start>] <a> {duration} [long] [{label}] <timer> [<named>|to {message}]"
-      - "put <a> <timer> on for {duration}"
+      - "(put|stick|pop) <a> <timer> on for {duration}"
       - "[<start>] <a> <timer> [<named>] [for|of|to] [<slip>] {duration} [from now] [<named>|to {message}]"
       - "<start> <a> {label} <timer> [for|of|to] {duration}"
       - "(count down [from|for]|time [me for]) {duration}"
@@ -223,13 +223,13 @@ lists:
     embedding: [to, gonna, wanna, letting, making, helping, having you, watching, seeing, hearing, hoping, thinking, guessing, sure, glad, sorry, afraid, surprised, that,
                 who, which, can, will, would, could, should, must, might, may, do, does, did, didnt, dont, cant, wont, not, always, usually, often, sometimes, they, people,
                 let, lets, rule, idea, plan, job, weird, odd, strange, funny, annoying, important]
-    subject: [i, im, ive, we, were, weve, its, thats, theres, hes, shes, theyre, the, my, our, nobody, everyone, somebody, someone]
+    subject: [i, im, ive, we, were, weve, its, thats, theres, hes, shes, theyre, the, my, our, nobody, everyone, somebody, someone, these, those]
     refusal: [dont want, dont need]
     # An aside has a word of `statement`, and none of `condition` or `asking`. It has one of `future` only beside an `intention`.
     statement: [i, im, ive, we, were, weve, he, hes, she, shes, they, theyre, theyve, its, theres, thats, thatd, thatll, is, are, am, has, have, isnt, arent,
                 hasnt, havent, nobody, everyone, everybody, someone, somebody, cant, cannot, wont, too, so, keeps, needs, wants, want, need, gets, got, went,
                 came, already, done, finished, enough, time, coming, sleeping, watching, looks, smells, sounds, feels, likes, says no, hates, loves, just,
-                tried, left, burst, keep missing, can see, much, arrived, forgot]
+                tried, left, burst, keep missing, can see, much, arrived, forgot, killing]
     condition: [if, when, whenever, unless, until, till, after, before, once, said, say, told, tell, asked, thought, wonder, whether, i need, id like, then,
                 while, as soon as, in case, every, sunset, sunrise, minute, minutes, hour, hours, oclock, noon, midnight, next, says, shouted, yelled, asking,
                 saying, goes, kidding, joking, mind, myself, ourselves, never, ago, yesterday, only, except, but, leave, keep, instead, rather, please, you,

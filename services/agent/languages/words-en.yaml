@@ -17,7 +17,9 @@ words:
     if it is no trouble, if its no trouble, if its not too much trouble, if youd be so kind, alone, theres a dear, theres a love, please and thank you,
     if its not too much bother, sorry to be a pain, sorry to be a pain but, behind me, behind us, goodness, goodness me, crikey, blimey, erm, selected,
     first off, like a good man, thanks a million, right so, after him, after her, after you, for nana, for mum, for mom, for dad, for grandma, for granny,
-    for grandpa, for grandad, for the baby, for the guests, for the babysitter, for the cleaner
+    for grandpa, for grandad, for the baby, for the guests, for the babysitter, for the cleaner, when youve got a sec, when youve got a second,
+    when youve got a minute, when you have a sec, when you have a minute, while youre there, nice, round, as it is, for the courier, for the sitter,
+    for the delivery, for the postman, for the plumber
   filler adverb: back, floor
   filler first: right
   please: >-
@@ -37,7 +39,8 @@ words:
     id appreciate it if youd, i would appreciate it if you could, would you be good enough to, would you be kind enough to, could you be so kind as to,
     any chance of, go and, can someone, could someone, you may, feel free to, better, youd better, hurry up and, wanna, think you could, do you think you can,
     i dont suppose you could, can yall, could yall, im asking you to, i need ya to, how about we, why dont we, shall we just, may as well, might as well,
-    and thank you, wed better, would you ever, will you ever, could you ever, be sure and, you might
+    and thank you, wed better, would you ever, will you ever, could you ever, be sure and, you might, is there a way you could, is there a way you can,
+    is there any way you could, is there any way you can, how about, id sure appreciate it if youd, itd be great if youd
   please first: best
   order want: >-
     i want, i need, id like, i would like, we want, we need, wed like, can i have, could i have, can i get, could i get, can we have, could we have,
@@ -45,7 +48,7 @@ words:
     id like it if you, it would be great if you, it would be nice if you, id be grateful if you, i wanna have, gimme, may we have, i wish it was,
     i wish it were, i could do with, we could do with, i could use, could do with, im gonna need, im going to need, were gonna need, shall we have, well have,
     ill have, i think well have, i think ill have, see that, see to it that, it would be nice to have, itd be nice to have, i wish, needs to be, need to be,
-    wants to be, could we please have, id prefer, i fancy, lets get
+    wants to be, could we please have, id prefer, i fancy, lets get, itd be great if you, itd be nice if you, itd be lovely if you
   order: >-
     turn, switch, set, put, change, make, adjust, flip, flick, power, bring, take, move, go, throw, roll, pop, crank, bump, knock, drop, nudge, select,
     choose, transition, play, start, begin, do, stick, whack, chuck, bung, shift, tweak, swap, dial, ease, notch, give, let, kick, slap, cut, bang, fling,
@@ -70,6 +73,7 @@ words:
   and contrast: but
   and first: now, next, first
   and about: what about, how about, and what about, and how about
+  and nor: or, nor
   too: >-
     too, as well, also, same for, the same for, same in, the same in, same with, do the same for, do the same in, do the same with, do the same to,
     same thing in, same thing for, and all, an all, likewise
@@ -78,13 +82,14 @@ words:
     not that one, wrong one, not that, thats the wrong one, hang on, hold on, on second thought, on second thoughts, i changed my mind, nah, whoops,
     my mistake, my bad, no sorry, scrap that, strike that, no hang on, wait sorry, pardon me, pardon, lets say, lets make it, lets make that, or better, naw,
     no no, och no, no lah, wrong, better make it, better make that, actually no, no actually, hang on a second, i take that back, sorry no, i should say,
-    change that to, or no, i beg your pardon, beg your pardon, no its, sorry its, no not that one, no make it, oh wait, oh sorry
+    change that to, or no, i beg your pardon, beg your pardon, no its, sorry its, no not that one, no make it, oh wait, oh sorry, or actually
   fix filler: uh, um, er, erm
+  fix first: never mind, nevermind
   instead: instead
   except: >-
     except, except for, but, but not, apart from, other than, besides, excluding, save for, not, and not, with the exception of, instead of, bar, save, minus,
     all except, aside from, but skip, but not in, skipping, leaving out
-  except keep: but leave, but keep, and leave, and keep, leaving, but dont touch, dont touch, and skip, but spare
+  except keep: but leave, but keep, and leave, and keep, leaving, but dont touch, dont touch, and skip, but spare, though leave, though keep
   all: all, all of, every, every single, each, the rest of, all the other, whatever
   all two: both, both of, the two, the pair of
   any: any, any of, anything, something
@@ -154,7 +159,8 @@ words:
   verb=dock order: >-
     dock, return, to base, to the base, to its base, to dock, to the dock, to its dock, go home, recharge, charge, to charge, to the charger, to its charger,
     to the charging station, to his dock, to her dock, to his base, park, back to the dock, back to base, for charging, to bed, go back to the dock,
-    go back to base, to go charge, go charge, to go home, to go back, to your dock, to your base, to your charger
+    go back to base, to go charge, go charge, to go home, to go back, to your dock, to your base, to your charger, on its charger, on the charger,
+    on its dock, on the dock, on charge, on its base, in its dock
   verb=dock: home
   order sends: send, tell, have, ask
   verb=clean order: >-
@@ -228,7 +234,7 @@ words:
   number=0.5 det: half a
   number=2: a couple, a couple of
   order prop=volume dir=down: keep it down, not so loud
-  order valued: keep, leave, run, pick, lets do
+  order valued: keep, leave, run, pick, lets do, hold
   prop=temperature dir=up: less cold, less chilly
   dir=down prop=temperature: cooler, colder, less heat, less warm, less hot, cooler white, colder white
   dir=up prop=temperature order: warm up, heat up, warm, warm it up
@@ -239,7 +245,9 @@ words:
   dir=up prop=speed: faster
   dir=down prop=speed: slower
   dir=up prop=speed order: speed up
+  dir=up wholly: right up
   dir=down prop=speed order: slow down, slow
+  dir=down wholly: right down
   size=small: >-
     a bit, a little, a little bit, slightly, a touch, a tad, a notch, a smidge, bit, little, a step, one step, one notch, a shade, a tiny bit, a wee bit,
     a hair, a fraction, just a bit, one speed, a speed, a click, one click, a level, one level, a smidgen, a teeny bit, a scooch, somewhat, a wee touch,
@@ -362,16 +370,17 @@ words:
     what, whats, what is, what are, how is, hows, how are, tell me, check, status, state, how much, read, show me, give me the, do you know, on or off,
     off or on, open or closed, open or shut, locked or unlocked, doing, reading, report, read me, read out, read back, how full, how full is, what all,
     what alls, what level is, what do we need on, what have we got on, what have i got on, how much is left in, whos on, what do we need from,
-    what jobs are left on, whats left on, what else is on, what jobs are on, call out, call out whats on, read out whats on
+    what jobs are left on, whats left on, what else is on, what jobs are on, call out, call out whats on, read out whats on, is there anything on,
+    what all do we have on, what do we have on
   ask=which: which, which of, list, what, whats
   ask=which kind=person broad: who, whos, who is
   ask=is kind=person broad any: is anyone, is anybody, is someone, is somebody, is there anyone, anyone, anybody
   ask=is kind=person broad all: is everyone, is everybody
   query: or not
   ask=count: how many, how many of
-  ask=where: where, wheres, where is, where are
+  ask=where: where, wheres, where is, where are, do you know where, tell me where
   ask=what prop=temperature: how warm, how hot, how cold, how many degrees, how hots, how colds, how warms, how chilly, how cool
-  ask=what prop=battery: how charged
+  ask=what prop=battery: how charged, how charged up
   ask=what prop=humidity: how humid
   ask=what prop=brightness: how bright
   ask=what prop=volume: how loud
@@ -382,10 +391,10 @@ words:
   ask=what prop=position: how far open, how open
   ask=what prop=playing: >-
     whats playing, what is playing, what song is this, what song is playing, what is this song, whats this song, what am i listening to, what are we watching,
-    what am i watching, what are we listening to, what show is, what song is, whats this on
+    what am i watching, what are we listening to, what show is, what song is, whats this on, whats this song called, what is this song called
   ask=what kind=shopping broad: what do we need to buy, what do i need to buy
   ask=what prop=playing kind=tv broad: whats on the tv, whats on tv, whats on the telly, what is on the tv, whats on the television
-  ask=what kind=weather broad: weather, the weather
+  ask=what kind=weather broad: weather, the weather, whats it like out, whats it like outside, what is it like outside
 
   kind=light broad: light, lighting, lite
   kind=light broad plural: lights, lites

@@ -34,7 +34,8 @@ impl<'a> Situation<'a> {
         context: &Context<'_>,
     ) -> Option<Decision> {
         let inside = || 1..words.len();
-        let starts = [0].into_iter().chain(inside().filter(|at| self.may_start_at(words, *at)).take(MOST_CUTS));
+        let starts =
+            [0].into_iter().chain(inside().filter(|at| self.may_start_at(words, *at)).take(MOST_CUTS));
         let may_end = |at: &usize| self.is_marked_end(&words[*at..]) || self.may_end_unmarked(words, *at);
         let ends = Vec::from_iter([words.len()].into_iter().chain(inside().filter(may_end).take(MOST_CUTS)));
         let mut spans = Vec::from_iter(starts.flat_map(|start| ends.iter().map(move |end| start..*end)));
@@ -53,7 +54,10 @@ impl<'a> Situation<'a> {
         // "Light" and "lock" may be nouns.
         let is_verb = vocabulary.value(Class::Kind, &after[..1]).is_none()
             || after.get(1..2).is_some_and(|next| vocabulary.is(Flag::Det, next));
-        let orders = !after[0].is_han() && vocabulary.is(Flag::Order, &after[..1]) && is_verb && !after.iter().any(|it| it.follows_pause);
+        let orders = !after[0].is_han()
+            && vocabulary.is(Flag::Order, &after[..1])
+            && is_verb
+            && !after.iter().any(|it| it.follows_pause);
         let is_apart = after[0].follows_pause
             || self.opening("opener", after).is_some()
             || (self.ending("particle", before).is_some() && self.ending("unfinished", before).is_none())
@@ -76,8 +80,16 @@ impl<'a> Situation<'a> {
 
     fn may_end_unmarked(&self, words: &[Word], at: usize) -> bool {
         let (before, after) = words.split_at(at);
+        // In 关灯我害怕, the first words are the subject.
+        let is_order = || {
+            let ends_in_verb =
+                (1..=at.min(3)).any(|length| self.grammar.vocabulary.is(Flag::Order, &before[at - length..]));
+            (ends_in_verb || self.holds("imperative", before))
+                && !self.grammar.vocabulary.is(Flag::Please, &before[at - 1..])
+        };
         self.ending("closer", before).is_some()
             || (at > 1
+                && (!after[0].is_han() || is_order())
                 && self.ending("dangling", before).is_none()
                 && (self.opening("subject", after).is_some() || after[0].is_possessive()))
     }
@@ -95,7 +107,8 @@ impl<'a> Situation<'a> {
         // "We don't need it" is a reason before an order, and may take one back after it.
         (!self.holds("refusal", cut.after) && self.ending("refusal", cut.before).is_none()).then_some(())?;
 
-        let orders = |remark| self.understand_whole(remark, context).is_some_and(|it| it.is_clear() && it.is_order());
+        let orders =
+            |remark| self.understand_whole(remark, context).is_some_and(|it| it.is_clear() && it.is_order());
         (!remarks().any(orders)).then_some(())?;
 
         let context = self.context_after(cut.before, context);
@@ -109,7 +122,9 @@ impl<'a> Situation<'a> {
             None => is_timer || decision.is_open() || !decision.actions().is_empty(),
         };
         let tells = |remark: &[Word]| {
-            self.is_statement(remark) || (reason.is_some() && cut.before.is_empty()) || (is_timer && remark[0].is_han())
+            self.is_statement(remark)
+                || (reason.is_some() && cut.before.is_empty())
+                || (is_timer && remark[0].is_han())
         };
         // "So dark, how can I read" expects no answer.
         let asks = |remark| !is_complaint && self.holds("asking", remark);
@@ -126,17 +141,22 @@ impl<'a> Situation<'a> {
             is_counted && numbers::parse(&remark[at..=at]).is_some()
         };
         let is_for_later = self.holds("future", remark) && !self.holds("intention", remark);
-        let length = (1..=LONGEST_PHRASE.min(remark.len())).rfind(|end| !vocabulary.spelled(&remark[..*end]).is_empty());
+        let length = (1..=LONGEST_PHRASE.min(remark.len()))
+            .rfind(|end| !vocabulary.spelled(&remark[..*end]).is_empty());
         let first = vocabulary.spelled(&remark[..length.unwrap_or(0)]);
         // The 外 of 外卖 and the 开 of 开饭 are only halves of words.
         let is_half = length == Some(1)
             && remark[0].is_han()
             && !first.iter().any(|it| it.flags.has_any(&[Flag::And, Flag::Not, Flag::Too]))
-            && !runs(remark).any(|run| vocabulary.value(Class::Kind, run).is_some() || self.lexicon.entities.spelled(run).is_some());
+            && !runs(remark).any(|run| {
+                vocabulary.value(Class::Kind, run).is_some() || self.lexicon.entities.spelled(run).is_some()
+            });
         let opens_with = |flags: &[Flag]| first.iter().any(|it| it.flags.has_any(flags));
-        let is_plain = opens_with(&[Flag::Filler, Flag::Felt, Flag::Link]) && !opens_with(&[Flag::Fix, Flag::Prep]);
+        let is_plain =
+            opens_with(&[Flag::Filler, Flag::Felt, Flag::Link]) && !opens_with(&[Flag::Fix, Flag::Prep]);
         // "I want to read" is a reason, and "I want to open it" a request.
-        let wants = opens_with(&[Flag::Please]) && (self.opening("speaker", remark).is_none() || self.holds_order(remark));
+        let wants = opens_with(&[Flag::Please])
+            && (self.opening("speaker", remark).is_none() || self.holds_order(remark));
         (0..remark.len()).any(is_amount)
             || is_for_later
             || wants
@@ -160,7 +180,8 @@ impl<'a> Situation<'a> {
     /// "It" is what the remark before it names. After "that'll do", it is still what the last request was about.
     fn context_after<'c>(&self, remark: &[Word], context: &Context<'c>) -> Context<'c> {
         let (things, vocabulary) = (self.named_in(remark), &self.grammar.vocabulary);
-        let has_noun = remark.chunks(1).any(|word| vocabulary.is(Flag::Det, word) && !vocabulary.is(Flag::Felt, word));
+        let has_noun =
+            remark.chunks(1).any(|word| vocabulary.is(Flag::Det, word) && !vocabulary.is(Flag::Felt, word));
         match remark.is_empty() || (things.is_empty() && !has_noun && self.holds("verdict", remark)) {
             true => context.clone(),
             false => Context { things, request: "", undo: &[], ..context.clone() },
@@ -170,7 +191,9 @@ impl<'a> Situation<'a> {
     /// Whether the asides leave no doubt about which devices are meant.
     fn stands_without(&self, understood: &Understood<'_>, cut: &Cut<'_>, context: &Context<'_>) -> bool {
         let place = self.place_in(cut.before).or_else(|| self.place_in(cut.after));
-        let is_there = |id: &ThingId| place.is_none_or(|it| self.thing(*id).area.is_some_and(|area| it.areas.contains(&area)));
+        let is_there = |id: &ThingId| {
+            place.is_none_or(|it| self.thing(*id).area.is_some_and(|area| it.areas.contains(&area)))
+        };
         understood.parts.iter().all(|(clause, targets)| {
             let (mention, Targets::These(ids)) = (&clause.mention, targets) else { return true };
             // "The oven is loud, turn it down" is not about the music.
@@ -183,9 +206,12 @@ impl<'a> Situation<'a> {
                 || (mention.is_named() && self.pool(mention, false).len() == 1);
             // "All lights off, the kids are in the hall" may leave some out.
             let may_except = ids.len() > 1
-                && (self.place_in(cut.after).is_some() || self.named_in(cut.after).iter().any(|id| ids.contains(id)));
+                && (self.place_in(cut.after).is_some()
+                    || self.named_in(cut.after).iter().any(|id| ids.contains(id)));
             let is_elsewhere = match () {
-                () if clause.has(Flag::Wish) => self.holds("elsewhere", cut.after) || self.holds_order(cut.after),
+                () if clause.has(Flag::Wish) => {
+                    self.holds("elsewhere", cut.after) || self.holds_order(cut.after)
+                }
                 // "I'm off to Oslo, what's the weather?"
                 () => clause.is_question() && (mention.is_empty() || mention.kind() == Some("weather")),
             };
@@ -200,7 +226,9 @@ impl<'a> Situation<'a> {
 
     fn place_in(&self, words: &[Word]) -> Option<&'a Spot> {
         let spelled = |run| self.lexicon.inventory.spot(run, "").map(|(spot, _)| spot);
-        let usual = |run| self.grammar.vocabulary.value(Class::Room, run).map(|room| self.lexicon.inventory.room(room));
+        let usual = |run| {
+            self.grammar.vocabulary.value(Class::Room, run).map(|room| self.lexicon.inventory.room(room))
+        };
         runs(words).find_map(|run| spelled(run).or_else(|| usual(run)))
     }
 

@@ -12,7 +12,7 @@ use steward_proto::{
     },
 };
 
-use super::{Decision, Situation, Step, said, settings::CHOICE_LISTS, targets::attribute};
+use super::{Decision, Situation, Step, attributes::attribute, said, settings::CHOICE_LISTS};
 
 pub const MAX_ACTIONS: usize = 1_000;
 

@@ -14,6 +14,14 @@ type Part<'a> = (Clause<'a>, Targets);
 impl<'a> Situation<'a> {
     /// Takes out of a group what another clause says to leave. `None` for a reading that nobody can have meant.
     pub(super) fn make_coherent(&self, parts: &mut [Part<'a>], words: &[Word]) -> Option<()> {
+        // In "it's too bright, dim the lamp", the complaint only says why.
+        let orders = |(it, _): &Part<'_>| !it.flags.has_any(&[Flag::Wish, Flag::Not]) && !it.is_question();
+        if parts.iter().any(orders) && parts.iter().all(|(it, _)| !it.has(Flag::And)) {
+            for (clause, targets) in parts.iter_mut().filter(|(it, _)| it.has(Flag::Wish)) {
+                (*clause, *targets) = (Clause::default(), Targets::These(Vec::new()));
+                clause.mark(Flag::Not);
+            }
+        }
         for (at, part) in parts.iter().enumerate().skip(1) {
             // It would take back the request before, and not the clause before.
             let undoes = part.0.is(Class::Verb, "undo");
@@ -58,7 +66,8 @@ fn contradict((one, its): &Part<'_>, (other, theirs): &Part<'_>) -> bool {
         && one.get(Class::Prop) == other.get(Class::Prop)
         && agree(Class::Unit);
     let is_torn = other.has(Flag::RunOn) && !other.has_value() && !agree(Class::Verb);
-    let switches_off = |it: &Clause<'_>| matches!(it.get(Class::Verb), Some("off" | "shut")) && !it.has_value();
+    let switches_off =
+        |it: &Clause<'_>| matches!(it.get(Class::Verb), Some("off" | "shut")) && !it.has_value();
     let is_moot = (switches_off(one) && other.has_value()) || (switches_off(other) && one.has_value());
     (are_levels || is_torn || is_moot || !agree(Class::Colour))
         && matches!((its, theirs), (Targets::These(a), Targets::These(b)) if a == b && !a.is_empty())

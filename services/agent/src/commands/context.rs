@@ -124,7 +124,10 @@ impl<'a> Situation<'a> {
             let is_elsewhere = clause.mention.is_placed() && !clause.mention.is_named();
             *clause = corrected(&Clause::pointing(&last, Mention::default()), clause);
             // "And the temperature?" is asked of the same room.
-            if clause.is_question() && clause.mention.is_empty() && clause.get(Class::Prop) != last.get(Class::Prop) {
+            if clause.is_question()
+                && clause.mention.is_empty()
+                && clause.get(Class::Prop) != last.get(Class::Prop)
+            {
                 clause.mention.place = last.mention.place;
             }
             if is_elsewhere && clause.get(Class::Prop).is_none_or(|_| !clause.is_question()) {

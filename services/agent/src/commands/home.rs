@@ -63,6 +63,7 @@ impl<'a> Situation<'a> {
     pub(super) fn understand(&self, words: &[Word], context: &Context<'_>) -> Option<Understood<'a>> {
         self.understand_whole(words, context)
             .or_else(|| self.understand_complaint(words, context))
+            .or_else(|| self.understand_without_landmark(words, context))
     }
 
     pub(super) fn understand_whole(&self, words: &[Word], context: &Context<'_>) -> Option<Understood<'a>> {

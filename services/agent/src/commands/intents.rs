@@ -9,10 +9,11 @@ use steward_proto::{
 
 use super::{
     Situation,
+    attributes::attribute,
     changes::MAX_ACTIONS,
     selection::{Named, Selection, domains_of, is_given},
     settings,
-    targets::{ONE_AT_A_TIME, attribute, narrow},
+    targets::{ONE_AT_A_TIME, narrow},
 };
 
 #[derive(Debug, PartialEq)]

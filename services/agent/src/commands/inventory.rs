@@ -119,9 +119,13 @@ impl Inventory {
         names.retain(|words| !words.is_empty());
         names.iter_mut().for_each(|words| words.truncate(LONGEST_NAME));
         // "Ecobee3" is also called an ecobee.
-        let stem = |word: &Word| Word::new(word.text.trim_end_matches(|letter: char| letter.is_ascii_digit()));
-        let is_numbered = |word: &Word| stem(word).text.len() > LONGEST_PREFIX && stem(word).text != word.text;
-        let plain = |words: &Vec<Word>| Vec::from_iter(words.iter().map(|it| if is_numbered(it) { stem(it) } else { it.clone() }));
+        let stem =
+            |word: &Word| Word::new(word.text.trim_end_matches(|letter: char| letter.is_ascii_digit()));
+        let is_numbered =
+            |word: &Word| stem(word).text.len() > LONGEST_PREFIX && stem(word).text != word.text;
+        let plain = |words: &Vec<Word>| {
+            Vec::from_iter(words.iter().map(|it| if is_numbered(it) { stem(it) } else { it.clone() }))
+        };
         names.extend(Vec::from_iter(names.iter().filter(|words| words.iter().any(is_numbered)).map(plain)));
         names.iter().for_each(|words| self.note_spellings(words));
         names

@@ -5,6 +5,7 @@ use steward_proto::v1::{Call, turn_record::Route};
 
 use super::{
     Decision, Situation,
+    attributes::attribute,
     context::Context,
     intent::Intent,
     inventory::ThingId,
@@ -13,7 +14,7 @@ use super::{
     reading::Reading,
     said,
     settings::items_of,
-    targets::{Hints, Targets, attribute},
+    targets::{Hints, Targets},
     template::Slot,
     words::{self, Word, words_of},
 };
@@ -31,7 +32,10 @@ impl Situation<'_> {
         let (item, target) = (reading.words(Slot::Item)?, reading.words(Slot::Target).unwrap_or_default());
         self.grammar.vocabulary.value(Class::Refer, item).is_none().then_some(())?;
         let item = self.without_trimmings(self.as_corrected(item));
-        (!target.is_empty() || reading.intent() != Intent::AddItem || self.may_be_further_item(item, context)).then_some(())?;
+        (!target.is_empty()
+            || reading.intent() != Intent::AddItem
+            || self.may_be_further_item(item, context))
+        .then_some(())?;
         (!self.holds("question", item)).then_some(())?;
         (!reading.begins_with(Slot::Item) || !self.hides_remark(sentence, item)).then_some(())?;
         let (intent, kinds) = (reading.intent(), Some(self.grammar.vocabulary.kind("list")));
@@ -80,8 +84,13 @@ impl Situation<'_> {
         };
         let entity = self.entity(id);
         let goods = self.goods_in(item);
+        let is_request = |it: &&[Word]| {
+            self.understand(it, &Context::default()).is_some_and(|it| it.is_clear() && it.is_order())
+        };
+        (!goods[1..].iter().any(is_request)).then_some(())?;
         // On another list, "wash and dry the car" is one.
-        let are_several = self.is_a(id, "shopping") || (goods.len() > 2 && goods.iter().all(|it| it.len() <= 2));
+        let are_several =
+            self.is_a(id, "shopping") || (goods.len() > 2 && goods.iter().all(|it| it.len() <= 2));
         let items = if are_several && !is_on(id) { goods } else { vec![item] };
         let is_known = intent != Intent::AddItem && attribute(entity, "todo_items").is_array();
         if let Some(missing) = items.iter().find(|item| is_known && !self.is_listed(item, id)) {
@@ -123,7 +132,10 @@ impl Situation<'_> {
 
     /// Without the 一条 before it, and the 都 after it.
     fn without_trimmings<'w>(&self, item: &'w [Word]) -> &'w [Word] {
-        let start = self.opening("before_item", item).filter(|length| length + usize::from(item[0].is_han()) < item.len()).unwrap_or(0);
+        let start = self
+            .opening("before_item", item)
+            .filter(|length| length + usize::from(item[0].is_han()) < item.len())
+            .unwrap_or(0);
         let end = self.ending("after_item", item).filter(|length| start + length < item.len()).unwrap_or(0);
         &item[start..item.len() - end]
     }
@@ -134,7 +146,9 @@ impl Situation<'_> {
         let is_verb = |word: &[Word]| vocabulary.is(Flag::Order, word) && !vocabulary.is(Flag::Sends, word);
         let is_led_in = |run: &[Word]| run[1..] == *item && is_verb(&run[..1]);
         item.first().is_some_and(Word::is_han)
-            && (vocabulary.holds(&[Flag::Not, Flag::Please], item) || self.holds("speaker", item) || self.holds("asking", item))
+            && (vocabulary.holds(&[Flag::Not, Flag::Please], item)
+                || self.holds("speaker", item)
+                || self.holds("asking", item))
             && !words_of(sentence).windows(item.len() + 1).any(is_led_in)
     }
 

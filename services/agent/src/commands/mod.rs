@@ -4,6 +4,7 @@
 //! `questions` say what those do or tell. All other sentences are matched whole against a `template`.
 
 mod asides;
+mod attributes;
 mod changes;
 mod claims;
 mod coherence;
@@ -17,6 +18,7 @@ mod home;
 mod intent;
 mod intents;
 mod inventory;
+mod landmarks;
 mod later;
 mod lexicon;
 mod lists;
@@ -38,9 +40,9 @@ mod template;
 mod tests;
 mod timers;
 mod times_of_day;
+mod titles;
 #[cfg(test)]
 mod tool_tests;
-mod titles;
 mod undo;
 mod usual;
 mod words;

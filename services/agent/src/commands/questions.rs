@@ -10,12 +10,12 @@ use steward_proto::{
 
 use super::{
     Situation,
+    attributes::attribute,
     inventory::ThingId,
     parsing::{Class, Clause, Flag},
     phrasebook::fill,
     readouts::with_unit,
     settings::items_of,
-    targets::attribute,
     words::Word,
 };
 
@@ -37,6 +37,10 @@ impl Situation<'_> {
         let entity = self.entity(id);
         match (clause.get(Class::Prop), clause.attribute, clause.get(Class::Verb), clause.get(Class::Ask)) {
             _ if clause.has_value() => false,
+            // "Which programme is it on?"
+            (None, None, _, Some("which" | "what")) if self.domain(id).ends_with("select") => {
+                !clause.mention.names.is_empty()
+            }
             (None, Some(name), None, _) => !attribute(entity, name).is_null(),
             (Some("playing"), None, Some("resume"), _) => self.measures("playing", id, clause),
             // "What speed is the fan on?"

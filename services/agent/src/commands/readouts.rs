@@ -5,11 +5,12 @@ use steward_proto::v1::Entity;
 
 use super::{
     Situation,
+    attributes::attribute,
     inventory::ThingId,
     parsing::{Class, Clause},
     phrasebook::fill,
     questions::{UNREADABLE, plain_state},
-    targets::{Hints, Targets, attribute, narrow},
+    targets::{Hints, Targets, narrow},
     words::{self, Word, words_of},
 };
 

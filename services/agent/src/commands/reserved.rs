@@ -11,7 +11,8 @@ impl Situation<'_> {
 
     /// The length of the longest phrase of that reserved group with which `words` begin.
     pub(super) fn opening(&self, group: &str, words: &[Word]) -> Option<usize> {
-        (1..=LONGEST_RESERVED.min(words.len())).rfind(|length| self.grammar.is_reserved(group, &words[..*length]))
+        (1..=LONGEST_RESERVED.min(words.len()))
+            .rfind(|length| self.grammar.is_reserved(group, &words[..*length]))
     }
 
     /// The length of the phrase of that reserved group with which `words` end.

@@ -8,9 +8,9 @@ use steward_proto::{domain_of, v1::Entity};
 
 use super::{
     Situation,
+    attributes::attribute,
     lexicon::Place,
     parsing::{Class, Flag},
-    targets::attribute,
     words::{Word, words_of},
 };
 

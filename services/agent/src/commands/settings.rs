@@ -5,9 +5,9 @@ use serde_json::{Map, Value, json};
 use steward_proto::{domain_of, v1::Entity};
 
 use super::{
+    attributes::attribute,
     numbers,
     reading::json_number,
-    targets::attribute,
     words::{self, words_of},
 };
 

@@ -7,6 +7,7 @@ use steward_proto::{domain_of, v1::Entity};
 
 use super::{
     Situation,
+    attributes::attribute,
     inventory::{Spot, Thing, ThingId},
     parsing::{Class, Clause, Flag, Kinds, Mention},
     words::{self, Word},
@@ -37,13 +38,6 @@ pub struct Hints<'a> {
     pub beside: Option<usize>,
     /// What the speaker has chosen when asked.
     pub chosen: &'a [ThingId],
-}
-
-pub fn attribute(entity: &Entity, name: &str) -> Value {
-    serde_json::from_str::<Value>(&entity.attributes_json)
-        .ok()
-        .and_then(|mut attributes| Some(attributes.get_mut(name)?.take()))
-        .unwrap_or_default()
 }
 
 /// Keeps the preferred items if there are any, and says whether there were.
@@ -138,7 +132,8 @@ impl<'a> Situation<'a> {
     ) -> Targets {
         let mention = &clause.mention;
         let asks_amount = clause.is(Class::Ask, "count") && mention.kind() == Some("feeder");
-        let mut pool = self.pool(mention, asks_amount || (clause.is_question() && clause.get(Class::Prop).is_some()));
+        let mut pool =
+            self.pool(mention, asks_amount || (clause.is_question() && clause.get(Class::Prop).is_some()));
         pool.retain(|id| hints.among.as_ref().is_none_or(|among| among.contains(id)));
         pool.retain(|id| hints.kinds.is_none_or(|kinds| self.thing(*id).kinds & kinds != 0));
         self.drop_other_sorts(&mut pool, mention, words);
@@ -148,7 +143,8 @@ impl<'a> Situation<'a> {
             self.prefer_as_said(&mut excepted, exception, words);
             self.add_twins(&mut excepted);
             // One that leaves nothing out has been misread, unless it only says what to leave alone.
-            let is_kept = exception.flags.has_any(&[Flag::Keep, Flag::Besides]) && !excepted.is_empty() && mention.is_named() && !clause.has(Flag::All);
+            let is_kept = exception.flags.has_any(&[Flag::Keep, Flag::Besides]) && mention.is_named();
+            let is_kept = (is_kept || pool.len() == 1) && !excepted.is_empty() && !clause.has(Flag::All);
             if !is_kept && !pool.iter().any(|id| excepted.binary_search(id).is_ok()) {
                 return Targets::None;
             }

@@ -133,10 +133,13 @@ impl Template {
             Self::Word(word) => {
                 // The 芽 of 豆芽 is no 呀.
                 let may_be_items = |at: usize, captures: &Captures| {
-                    at + 1 == words.len() && captures.last().is_some_and(|(slot, span)| *slot == Slot::Item && span.end == at)
+                    at + 1 == words.len()
+                        && captures.last().is_some_and(|(slot, span)| *slot == Slot::Item && span.end == at)
                 };
                 let matching = paths.into_iter().filter(|(at, captures)| {
-                    let is_it = |said: &Word| said.text == word.text || (said.sounds_like(word) && !may_be_items(*at, captures));
+                    let is_it = |said: &Word| {
+                        said.text == word.text || (said.sounds_like(word) && !may_be_items(*at, captures))
+                    };
                     words.get(*at).is_some_and(is_it)
                 });
                 matching.map(|(at, captures)| (at + 1, captures)).collect()

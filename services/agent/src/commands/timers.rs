@@ -38,7 +38,10 @@ impl Situation<'_> {
     }
 
     pub(super) fn can_be_label(&self, words: &[Word]) -> bool {
-        words.len() <= LONGEST_LABEL && !words.iter().skip(1).any(|word| word.follows_pause) && !self.holds("label", words) && self.ending("ending", words).is_none()
+        words.len() <= LONGEST_LABEL
+            && !words.iter().skip(1).any(|word| word.follows_pause)
+            && !self.holds("label", words)
+            && self.ending("ending", words).is_none()
     }
 
     /// `None` if the reading makes no sense on a closer look.

@@ -6,7 +6,7 @@ use steward_proto::{
     v1::{Action, Call, turn_record::Route},
 };
 
-use super::{Decision, Situation, changes::data_of, said, settings::CHOICE_LISTS, targets::attribute};
+use super::{Decision, Situation, attributes::attribute, changes::data_of, said, settings::CHOICE_LISTS};
 
 /// Pairs of services, each with the states that it leads to.
 const OPPOSITES: [[(&str, &[&str]); 2]; 9] = [

@@ -66,7 +66,9 @@ pub fn words_of(sentence: &str) -> Vec<Word> {
             '°' | '℃' => spaced.push_str(" degrees "),
             '&' => spaced.push_str(" and "),
             '-' if before_digit && !previous.is_ascii_alphanumeric() => spaced.push_str(" minus "),
-            '-' if previous.is_ascii_alphabetic() && characters.get(index + 1).is_some_and(char::is_ascii_alphabetic) => {
+            '-' if previous.is_ascii_alphabetic()
+                && characters.get(index + 1).is_some_and(char::is_ascii_alphabetic) =>
+            {
                 spaced.push_str("- ")
             }
             '.' if before_digit && previous.is_ascii_digit() => spaced.push('.'),

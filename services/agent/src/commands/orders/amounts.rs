@@ -6,12 +6,12 @@ use steward_proto::v1::Entity;
 use super::{Change, Outcome, Refusal, only_if};
 use crate::commands::{
     Situation,
+    attributes::attribute,
     inventory::ThingId,
     numbers,
     parsing::{Class, Clause, Flag},
     reading::json_number,
     settings::{self, has_features},
-    targets::attribute,
     words::words_of,
 };
 
@@ -109,9 +109,9 @@ impl Dial {
         // Nobody keeps a room at 45 °C.
         let is_fahrenheit = self.unit == "degrees" && level > 45.0 && entity.entity_id.starts_with("climate");
         // A fan has gears, unless it has too many to step through.
-        let is_usable = |own: &f64| *own > self.step || self.key == "value" || (self.key == "percentage" && *own >= 10.0);
-        let step = own.filter(is_usable).unwrap_or(self.step)
-            * if is_fahrenheit { 2.0 } else { 1.0 };
+        let is_usable =
+            |own: &f64| *own > self.step || self.key == "value" || (self.key == "percentage" && *own >= 10.0);
+        let step = own.filter(is_usable).unwrap_or(self.step) * if is_fahrenheit { 2.0 } else { 1.0 };
         match size {
             Some("large") => 2.0 * step,
             Some(_) if ["brightness_pct", "position"].contains(&self.key) => step / 2.0,
@@ -134,11 +134,18 @@ impl Situation<'_> {
             };
         }
         // "Ten percent more" does not say of what.
-        only_if(!is_further || direction.is_some() || !clause.is(Class::Unit, "percent") || clause.has(Flag::Order) && !clause.has(Flag::Want))?;
+        only_if(
+            !is_further
+                || direction.is_some()
+                || !clause.is(Class::Unit, "percent")
+                || clause.has(Flag::Order) && !clause.has(Flag::Want),
+        )?;
         let level = clause.get(Class::Level).and_then(|level| level.parse::<f64>().ok());
         // 风量调到低 names a speed.
         let is_unsized = clause.number.is_none() && level.is_none() && clause.get(Class::Size).is_none();
-        only_if(!(is_unsized && direction.is_some() && clause.has(Flag::To) && clause.is(Class::Prop, "speed")))?;
+        only_if(
+            !(is_unsized && direction.is_some() && clause.has(Flag::To) && clause.is(Class::Prop, "speed")),
+        )?;
         // "Turn on the light at 7" gives a time, and "turn on 2 lights" a count.
         let is_marked = unit.is_some() || clause.get(Class::Prop).is_some() || direction.is_some();
         let is_bare_name = (clause.get(Class::Verb).is_none() || domain == "climate")
@@ -172,7 +179,9 @@ impl Situation<'_> {
             ("light", Some("temperature"))
                 if clause.mention.kind() == Some("light")
                     || clause.mention.has_whole_name()
-                    || (!clause.has(Flag::Wish) && clause.has_target() && (clause.mention.is_named() || clause.get(Class::Refer).is_some())) =>
+                    || (!clause.has(Flag::Wish)
+                        && clause.has_target()
+                        && (clause.mention.is_named() || clause.get(Class::Refer).is_some())) =>
             {
                 // A warmer light has a lower colour temperature.
                 direction = direction.map(|is_warmer| !is_warmer);
@@ -206,7 +215,9 @@ impl Situation<'_> {
         let dial = dial(domain, prop).ok_or(Refusal::Unable)?;
         let is_whole_way = clause.get(Class::Size).is_none() && clause.number.is_none() && level.is_none();
         let to_the_end = level.filter(|_| clause.has(Flag::Wholly)).map(|level| level > 50.0);
-        if let Some(is_up) = direction.filter(|_| is_whole_way).or(to_the_end).filter(|_| prop.is_none() && domain == "cover") {
+        if let Some(is_up) =
+            direction.filter(|_| is_whole_way).or(to_the_end).filter(|_| prop.is_none() && domain == "cover")
+        {
             return Ok(if is_up {
                 Change::new("HassTurnOn", "open_cover")
             } else {

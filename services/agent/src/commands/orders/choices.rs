@@ -3,10 +3,10 @@
 use super::{Change, Outcome, Refusal, only_if};
 use crate::commands::{
     Situation,
+    attributes::attribute,
     inventory::ThingId,
     parsing::{Class, Clause},
     settings::{CHOICE_LISTS, choices_of},
-    targets::attribute,
     words::{self, words_of},
 };
 

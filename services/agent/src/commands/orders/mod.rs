@@ -90,7 +90,8 @@ impl Situation<'_> {
         let mut changes = Vec::from_iter(self.chosen_option(clause, id)?);
         let is_level_taken = !changes.is_empty() && clause.number.is_none();
         // The 亮 of 亮红光 and the 大 of 大红色 are no steps.
-        let is_shade = clause.get(Class::Colour).is_some() && clause.get(Class::Size).is_none() && !clause.has(Flag::By);
+        let is_shade =
+            clause.get(Class::Colour).is_some() && clause.get(Class::Size).is_none() && !clause.has(Flag::By);
         if clause.number.is_some()
             || clause.get(Class::Dir).is_some_and(|dir| dir == "down" || !is_shade)
             || (clause.get(Class::Level).is_some() && !is_level_taken)

@@ -5,10 +5,10 @@ use serde_json::json;
 use super::{Change, Outcome, Refusal, only_if};
 use crate::commands::{
     Situation,
+    attributes::attribute,
     inventory::ThingId,
     parsing::{Class, Clause, Flag},
     settings::{self, has_features},
-    targets::attribute,
 };
 
 const SWITCHED: [&str; 10] = [
@@ -54,7 +54,11 @@ impl Situation<'_> {
             (Some(verb), _) => verb,
             // "Movie night" is enough.
             (None, _) if is_whole_name && ["scene", "script"].contains(&domain) => "run",
-            (None, _) if is_whole_name && domain.ends_with("button") && !clause.mention.flags.has(Flag::Det) => "press",
+            (None, _)
+                if is_whole_name && domain.ends_with("button") && !clause.mention.flags.has(Flag::Det) =>
+            {
+                "press"
+            }
             (None, _) => return Err(Refusal::Unable),
         };
         let needing = |features, tool, service| {

@@ -147,7 +147,8 @@ impl<'a> Clause<'a> {
             // 除了卧室，别的灯都关了.
             () if has(Flag::Done) && !self.excepted.is_empty() => true,
             () if self.may_be_report() => {
-                matches!(self.get(Class::Verb), Some("shut" | "off" | "close" | "stop" | "lock")) && !self.has_value()
+                matches!(self.get(Class::Verb), Some("shut" | "off" | "close" | "stop" | "lock"))
+                    && !self.has_value()
             }
             () if (has(Flag::Done) && !has(Flag::Not)) || has(Flag::Doing) => has(Flag::Please),
             () => true,
@@ -156,7 +157,9 @@ impl<'a> Clause<'a> {
 
     /// Whether it names a state, such as "locked", with no word that tells or wants it.
     pub fn has_only_participle(&self) -> bool {
-        self.has(Flag::Link) && !self.has_copula && !self.flags.has_any(&[Flag::Want, Flag::Done, Flag::Borrowed, Flag::Mass])
+        self.has(Flag::Link)
+            && !self.has_copula
+            && !self.flags.has_any(&[Flag::Want, Flag::Done, Flag::Borrowed, Flag::Mass])
     }
 
     /// The 's of "the telly's on".
@@ -199,7 +202,9 @@ impl<'a> Clause<'a> {
             _ if self.opens_with_bare_number() => return None,
             // What follows 二楼的灯都关掉 does not narrow it.
             Piece::Place(_) | Piece::PartOfName(_) if self.is_complete_for_all() => return None,
-            Piece::PartOfName(_) if self.is_verb_last && self.has(Flag::Done) && !self.is_excepting => return None,
+            Piece::PartOfName(_) if self.is_verb_last && self.has(Flag::Done) && !self.is_excepting => {
+                return None;
+            }
             Piece::Place(spot) => {
                 // In 除了灯带客厅的灯都打开, the place is that of the rest.
                 let is_over = self.mention.is_empty() && !self.is_pending && !self.open_mention().is_empty();
@@ -254,7 +259,11 @@ impl<'a> Clause<'a> {
 
     /// Whether a clause before it can share its verb: "… and the fan off", but not "…, turn off the fan".
     pub fn lends_verb_back(&self) -> bool {
-        self.is_verb_last || !self.mention.is_named() || self.has_value() || self.is_question() || self.has(Flag::Borrowed)
+        self.is_verb_last
+            || !self.mention.is_named()
+            || self.has_value()
+            || self.is_question()
+            || self.has(Flag::Borrowed)
     }
 
     /// 卧室灯关了 orders if the light is on, and otherwise tells.
@@ -278,7 +287,16 @@ impl<'a> Clause<'a> {
         use Flag::*;
         let flags = meaning.flags;
         let is_noun = |(class, _): &(Class, _)| {
-            matches!(class, Class::Kind | Class::Scope | Class::Refer | Class::Prop | Class::Mode | Class::White | Class::Colour)
+            matches!(
+                class,
+                Class::Kind
+                    | Class::Scope
+                    | Class::Refer
+                    | Class::Prop
+                    | Class::Mode
+                    | Class::White
+                    | Class::Colour
+            )
         };
         let unit = meaning.get(Class::Unit).filter(|_| is_after_number).map(String::as_str);
         let names_something =

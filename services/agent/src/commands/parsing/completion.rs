@@ -24,7 +24,12 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
             _ if clause.has(Flag::Contrast) && !clause.has_deed() && !clause.has(Flag::Not) => return None,
             Some(last) if clause.has(Flag::Fix) => *last = corrected(last, clause),
             // "The hall and all" is no order for all.
-            Some(_) if clause.has(Flag::And) && !clause.has_deed() && !clause.has_target() && clause.has(Flag::All) => {
+            Some(_)
+                if clause.has(Flag::And)
+                    && !clause.has_deed()
+                    && !clause.has_target()
+                    && clause.has(Flag::All) =>
+            {
                 return None;
             }
             // "Turn on the lamp. No, don't."
@@ -110,7 +115,9 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
     // "TV off, door locked and lamp on" is a list of orders.
     if clauses.iter().any(|it| it.has_deed() && it.is_request() && !it.is_question() && !it.has(Flag::Not)) {
         let is_terse = |it: &&mut Clause<'_>| {
-            it.has_only_participle() && !it.mention.flags.has(Flag::Det) && matches!(it.get(Class::Verb), Some("close" | "lock"))
+            it.has_only_participle()
+                && !it.mention.flags.has(Flag::Det)
+                && matches!(it.get(Class::Verb), Some("close" | "lock"))
         };
         clauses.iter_mut().filter(is_terse).for_each(|it| it.mark(Flag::Please));
     }

@@ -91,7 +91,8 @@ impl<'a> Path<'a> {
             }
             return paths;
         }
-        if open.has_deed() && open.has_target() && comes(&is_order) {
+        let only_repeats = open.mention.is_empty() && open.is(Class::Refer, "again");
+        if open.has_deed() && open.has_target() && !only_repeats && comes(&is_order) {
             paths.extend(self.costing(UNMARKED).broken(Flags::of(&[Flag::RunOn])));
         }
         let lists_places = open.mention.place.is_some() && !open.has_deed() && !open.is_pending;
@@ -120,6 +121,9 @@ impl<'a> Path<'a> {
             Piece::Word(meaning) => meaning.flags,
             _ => Flags::default(),
         };
+        if joint.has(Flag::Nor) && !self.open.is_excepting {
+            return;
+        }
         // The "and" of "don't go and turn it on" opens no new order.
         if joint.has(Flag::And) && self.open.negates_what_follows() && !is_paused {
             return;
@@ -132,7 +136,8 @@ impl<'a> Path<'a> {
             {
                 open.mark_copula();
             }
-            let starts_anew = matches!(edge.piece, Piece::Name { .. } | Piece::PartOfName(_)) || joint.has(Flag::Order);
+            let starts_anew =
+                matches!(edge.piece, Piece::Name { .. } | Piece::PartOfName(_)) || joint.has(Flag::Order);
             let runs_over = is_paused && starts_anew && open.has_deed() && open.has_target();
             if open.take(&edge.piece, start..edge.end).is_some() {
                 let cost = self.before.cost + edge.cost + OVER_PAUSE * u32::from(runs_over);
@@ -145,7 +150,7 @@ impl<'a> Path<'a> {
                 path.open.excepted.last().map(|last| last.flags.only(&[Flag::Keep])).unwrap_or_default();
             path.open.excepted.push(Mention { flags, ..Mention::default() });
             paths.push(path);
-            paths.extend(self.costing(edge.cost + AT_PAUSE).broken(joint));
+            paths.extend(self.costing(edge.cost + AT_PAUSE).broken(joint).filter(|_| !joint.has(Flag::Nor)));
         } else {
             paths.extend(self.costing(edge.cost).broken(joint));
         }
@@ -195,7 +200,10 @@ impl<'a> Situation<'a> {
     /// The ways to read `words` as nothing but a pointer to devices.
     pub(super) fn mentions(&self, words: &[Word]) -> Vec<Clause<'a>> {
         let single = |mut parse: Parse<'a>| {
-            parse.clauses.pop().filter(|last| parse.clauses.is_empty() || (last.has(Flag::Fix) && last.has_target()))
+            parse
+                .clauses
+                .pop()
+                .filter(|last| parse.clauses.is_empty() || (last.has(Flag::Fix) && last.has_target()))
         };
         let only_points =
             |it: &Clause<'_>| !it.has_deed() && it.get(Class::Prop).is_none() && !it.has(Flag::Not);

@@ -64,7 +64,11 @@ impl<'a> Phrase<'a> {
         };
         self.vocabulary.spelled(self.said).is_empty()
             && match meaning.values.is_empty() {
-                true => holds_grammar() || meaning.flags.has(Flag::All) || (meaning.flags.has(Flag::Fix) && holds_device()),
+                true => {
+                    holds_grammar()
+                        || meaning.flags.has(Flag::All)
+                        || (meaning.flags.has(Flag::Fix) && holds_device())
+                }
                 false => is_other_number(),
             }
     }
@@ -107,7 +111,12 @@ impl<'a> Phrase<'a> {
             // 调好了吗 asks.
             () if is(Flag::Valued) && is(Flag::Please) => !has(next, Flag::Query),
             // The 大 of 大门锁 describes, and turns nothing up.
-            () if meaning.get(Class::Dir).or(meaning.get(Class::Level)).is_some() && !is(Flag::Order) && self.precedes_noun() => false,
+            () if meaning.get(Class::Dir).or(meaning.get(Class::Level)).is_some()
+                && !is(Flag::Order)
+                && self.precedes_noun() =>
+            {
+                false
+            }
             // "Right, close it", but "right curtain".
             () if is(Flag::First) && is(Flag::Filler) => {
                 self.before.is_empty() && (precedes_pause || !is_a(next, Class::Kind))
@@ -161,7 +170,10 @@ impl<'a> Phrase<'a> {
     /// Whether an "on" comes before it that itself follows a noun.
     fn follows_second_on(&self) -> bool {
         let is_on = has(self.previous(1), Flag::Prep) && is_a(self.previous(1), Class::Verb);
-        is_on && self.before.len() > 1 && !has(self.previous(2), Flag::Order) && !has(self.previous(2), Flag::Please)
+        is_on
+            && self.before.len() > 1
+            && !has(self.previous(2), Flag::Order)
+            && !has(self.previous(2), Flag::Please)
     }
 
     fn fits_previous(&self, meaning: &Meaning) -> bool {
@@ -170,19 +182,24 @@ impl<'a> Phrase<'a> {
         let may_be =
             |class| self.meanings.iter().any(|it| it.get(class).is_some() && !it.flags.has(Flag::Link));
         let opens_with_kind = || is_a(self.vocabulary.spelled(&self.said[..1]), Class::Kind);
-        let describes = is(Flag::Adverb) && is(Flag::Filler) && (is_a(self.next(), Class::Kind) || is_a(self.next(), Class::Room));
+        let describes = is(Flag::Adverb)
+            && is(Flag::Filler)
+            && (is_a(self.next(), Class::Kind) || is_a(self.next(), Class::Room));
         let lights = meaning.get(Class::Kind).or(meaning.get(Class::Implies)).is_some_and(|it| it == "light");
         match () {
             // The back of "the back porch" and of "front and back doors" says which.
             () if describes => {
-                !self.before.is_empty() && (previous.is_empty() || is_a(previous, Class::Room) || is_a(previous, Class::Pick))
+                !self.before.is_empty()
+                    && (previous.is_empty() || is_a(previous, Class::Room) || is_a(previous, Class::Pick))
             }
             // "Is it too cold" asks.
             () if self.before.is_empty() || self.said[0].follows_pause => {
                 !(is(Flag::Link) && meaning.values.is_empty() && is_a(self.meanings, Class::Ask))
             }
             // "Put the heat pump on cool" names a mode.
-            () if self.follows_second_on() && self.meanings.iter().any(|it| it.get(Class::Mode).is_some()) => {
+            () if self.follows_second_on()
+                && self.meanings.iter().any(|it| it.get(Class::Mode).is_some()) =>
+            {
                 !is(Flag::Order) && meaning.get(Class::Kind).is_none()
             }
             // "Bring the ceiling light up" is not "light up".

@@ -1,7 +1,10 @@
 //! Words that were misheard or said apart, put right from the home's names. Chinese is matched by sound anyway.
 
 use super::{Class, LONGEST_PHRASE};
-use crate::commands::{Situation, numbers, words::{self, Word}};
+use crate::commands::{
+    Situation, numbers,
+    words::{self, Word},
+};
 
 const SHORTEST: usize = 3;
 /// Of the letters, between two words that sound alike.
@@ -39,10 +42,18 @@ impl Situation<'_> {
         for (at, word) in
             words.iter().enumerate().filter(|(at, it)| it.text.len() >= SHORTEST && is_unknown(*at))
         {
+            let stem = Word::new(word.text.strip_suffix('s').unwrap_or(&word.text));
+            if word.is_possessive() && vocabulary.value(Class::Kind, std::slice::from_ref(&stem)).is_some() {
+                respelled[at] = Word { text: stem.text, sound: stem.sound, ..word.clone() };
+                continue;
+            }
             let sound = skeleton(&word.text);
             // "Tower rail" is the towel rail: the word beside it bears the guess out.
             let completes_name = |other: &str| {
-                let pairs = [words[..at].last().map(|it| [it.clone(), Word::new(other)]), words.get(at + 1).map(|it| [Word::new(other), it.clone()])];
+                let pairs = [
+                    words[..at].last().map(|it| [it.clone(), Word::new(other)]),
+                    words.get(at + 1).map(|it| [Word::new(other), it.clone()]),
+                ];
                 pairs.iter().flatten().any(|pair| {
                     let (inventory, sound) = (&self.lexicon.inventory, words::sound(pair));
                     inventory.holding(pair, &sound).is_some() || inventory.spot_holding(&sound).is_some()
@@ -66,11 +77,14 @@ impl Situation<'_> {
                 }
             };
             let mut alike = Vec::from_iter(
-                known
-                    .iter()
-                    .filter(is_like)
-                    .filter(|(other, _)| !self.is_only_verb(other))
-                    .map(|(other, its)| ((!completes_name(other), *its != sound, strsim::levenshtein(other, &word.text)), other)),
+                known.iter().filter(is_like).filter(|(other, _)| !self.is_only_verb(other)).map(
+                    |(other, its)| {
+                        (
+                            (!completes_name(other), *its != sound, strsim::levenshtein(other, &word.text)),
+                            other,
+                        )
+                    },
+                ),
             );
             alike.sort();
             if let [(best, text), rest @ ..] = &alike[..]
@@ -87,14 +101,16 @@ impl Situation<'_> {
     /// With a run of words that sounds like a whole name put right, though each word is a known one: "hit pump".
     pub(in crate::commands) fn renamed(&self, words: &[Word]) -> Option<Vec<Word>> {
         let runs = (2..=MOST_PIECES + 1).rev().flat_map(|length| words.windows(length).enumerate());
-        runs.filter(|(_, run)| run.iter().all(is_plain) && !run[1..].iter().any(|it| it.follows_pause)).find_map(|(at, run)| {
-            let heard = words::spelling(run);
-            let name = self.lexicon.inventory.names_by_skeleton.get(&skeleton(&heard))?;
-            let likeness = strsim::normalized_levenshtein(&words::spelling(name), &heard);
-            let is_guessed_verb = name.first().is_some_and(|it| it.text != run[0].text && self.is_only_verb(&it.text));
-            ((LEAST_NAME_LIKENESS..1.0).contains(&likeness) && !is_guessed_verb)
-                .then(|| [&words[..at], name, &words[at + run.len()..]].concat())
-        })
+        runs.filter(|(_, run)| run.iter().all(is_plain) && !run[1..].iter().any(|it| it.follows_pause))
+            .find_map(|(at, run)| {
+                let heard = words::spelling(run);
+                let name = self.lexicon.inventory.names_by_skeleton.get(&skeleton(&heard))?;
+                let likeness = strsim::normalized_levenshtein(&words::spelling(name), &heard);
+                let is_guessed_verb =
+                    name.first().is_some_and(|it| it.text != run[0].text && self.is_only_verb(&it.text));
+                ((LEAST_NAME_LIKENESS..1.0).contains(&likeness) && !is_guessed_verb)
+                    .then(|| [&words[..at], name, &words[at + run.len()..]].concat())
+            })
     }
 
     /// With a script's name put together, of which the verb and the object were said apart: 浇一下多肉.
@@ -103,10 +119,14 @@ impl Situation<'_> {
         spans.filter(|(_, run)| run[0].is_han()).find_map(|(at, object)| {
             let (verb, name) = self.lexicon.inventory.errands_by_object.get(&words::spelling(object))?;
             let rest = [&words[..at], &words[at + object.len()..]].concat();
-            let at = rest.windows(verb.len()).position(|run| words::spelling(run) == words::spelling(verb))?;
+            let at =
+                rest.windows(verb.len()).position(|run| words::spelling(run) == words::spelling(verb))?;
             // 给兰花浇六分钟水.
-            let after = rest[at + verb.len()..].iter().filter(|it| !self.grammar.is_reserved("cognate", std::slice::from_ref(it)));
-            Some(rest[..at].iter().chain(name).chain(after).cloned().collect()).filter(|joined| joined != words)
+            let after = rest[at + verb.len()..]
+                .iter()
+                .filter(|it| !self.grammar.is_reserved("cognate", std::slice::from_ref(it)));
+            Some(rest[..at].iter().chain(name).chain(after).cloned().collect())
+                .filter(|joined| joined != words)
         })
     }
 
@@ -185,14 +205,18 @@ pub fn skeleton(word: &str) -> String {
         'w' => 'v',
         other => other,
     };
-    let spoken = Vec::from_iter(spoken(&word.strip_prefix('x').map_or(word.into(), |rest| format!("ex{rest}"))).chars());
-    let is_vowel = |at: Option<usize>| at.and_then(|at| spoken.get(at)).is_some_and(|it| "aeiou".contains(*it));
+    let spoken = Vec::from_iter(
+        spoken(&word.strip_prefix('x').map_or(word.into(), |rest| format!("ex{rest}"))).chars(),
+    );
+    let is_vowel =
+        |at: Option<usize>| at.and_then(|at| spoken.get(at)).is_some_and(|it| "aeiou".contains(*it));
     // These only colour the vowel before them, as in "larva" and "towl".
     let is_heard = |(at, letter): &(usize, &char)| {
         let follows_vowel = is_vowel(at.checked_sub(1));
         !(follows_vowel && (**letter == 'w' || ("rh".contains(**letter) && !is_vowel(Some(at + 1)))))
     };
-    let mut letters = Vec::from_iter(spoken.iter().enumerate().filter(is_heard).map(|(_, letter)| sound(*letter)));
+    let mut letters =
+        Vec::from_iter(spoken.iter().enumerate().filter(is_heard).map(|(_, letter)| sound(*letter)));
     letters.dedup();
     letters.into_iter().collect()
 }

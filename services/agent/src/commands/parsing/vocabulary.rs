@@ -91,6 +91,7 @@ pub enum Flag {
     Within,
     Valued,
     Two,
+    Nor,
     /// In no file: its `all` was said, and does not come from a word such as 家里.
     #[serde(skip)]
     Every,
@@ -186,6 +187,8 @@ impl Vocabulary {
             let meaning = Meaning::parse(tags).with_context(|| format!("the tags `{tags}`"))?;
             let kind = meaning.get(Class::Kind).or(meaning.get(Class::Implies));
             ensure!(kind.is_none_or(|kind| self.kind(kind) != 0), "`{tags}` names a kind that `kinds` lacks");
+            // "Truck" is no misheard "track": those words name no device.
+            let is_noun = kind.or(meaning.get(Class::Room)).is_some_and(|it| it != "media");
             for words in phrases.split([',', '，', '、']).map(words_of).filter(|words| !words.is_empty()) {
                 ensure!(
                     words.len() <= LONGEST_PHRASE,
@@ -198,7 +201,7 @@ impl Vocabulary {
                 self.by_spelling.entry(words::written(&words)).or_default().push(meaning.clone());
                 if words.len() > 1 && words.iter().all(Word::is_han) {
                     self.by_sound.entry(words::sound(&words)).or_default().push(meaning.clone());
-                } else if kind.or(meaning.get(Class::Room)).is_some() && meaning.values.len() == 1 {
+                } else if is_noun && meaning.values.len() == 1 {
                     self.nouns.extend(words.into_iter().map(|word| word.text));
                 }
             }
