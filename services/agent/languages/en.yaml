@@ -224,7 +224,10 @@ lists:
                 who, which, can, will, would, could, should, must, might, may, do, does, did, didnt, dont, cant, wont, not, always, usually, often, sometimes, they, people,
                 let, lets, rule, idea, plan, job, weird, odd, strange, funny, annoying, important]
     subject: [i, im, ive, we, were, weve, its, thats, theres, hes, shes, theyre, the, my, our, nobody, everyone, somebody, someone, these, those]
+    # After a request, these may take it back or put it off. A `refusal` may also lead into one.
     refusal: [dont want, dont need]
+    retraction: [bother, first, let me, let us, forget, cancel, actually, wait, hold on, hang on, ignore, scratch, nah, "no", not yet, not now, never mind,
+                 already been]
     # An aside has a word of `statement`, and none of `condition` or `asking`. It has one of `future` only beside an `intention`.
     statement: [i, im, ive, we, were, weve, he, hes, she, shes, they, theyre, theyve, its, theres, thats, thatd, thatll, is, are, am, has, have, isnt, arent,
                 hasnt, havent, nobody, everyone, everybody, someone, somebody, cant, cannot, wont, too, so, keeps, needs, wants, want, need, gets, got, went,
@@ -235,7 +238,8 @@ lists:
                 saying, goes, kidding, joking, mind, myself, ourselves, never, ago, yesterday, only, except, but, leave, keep, instead, rather, please, you,
                 was, meant, mean, dreamt, dreamed, imagine, suppose, pretend, know, listen, remind, order, play]
     asking: [why, how, what, whats, who, whos, where, wheres, which, is it, are they, do i, should]
-    future: [later, soon, tomorrow, tonight, morning, evening, weekend, ill, in a bit, in a moment]
+    future: [later, soon, tomorrow, tonight, morning, evening, weekend, ill, in a bit, in a moment, monday, tuesday, wednesday, thursday, friday, saturday,
+             sunday, week, month, afternoon]
     intention: [i want, we want, leaving, coming, weve got, ive got, i fancy]
     speaker: [i, id, we]
     # An aside that judges what was just done leaves "it" as it was. One that is about `elsewhere` cancels a complaint.

@@ -52,7 +52,7 @@ words:
   order: >-
     turn, switch, set, put, change, make, adjust, flip, flick, power, bring, take, move, go, throw, roll, pop, crank, bump, knock, drop, nudge, select,
     choose, transition, play, start, begin, do, stick, whack, chuck, bung, shift, tweak, swap, dial, ease, notch, give, let, kick, slap, cut, bang, fling,
-    push, ramp, jack, tone
+    push, ramp, tone
   order implies=media: watch, i feel like watching, i fancy watching, i wanna watch
   order doing: turning, switching, setting, putting, changing, making, popping, flipping, flicking, sticking, bringing, cutting, knocking, bumping, adjusting
   det: the, my, our, a, an, some, this, that, these, those, his, her, their

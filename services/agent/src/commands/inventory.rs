@@ -192,8 +192,14 @@ impl Inventory {
         for words in &names {
             note(&mut self.by_spelling, words::spelling(words), id);
             note(&mut self.by_sound, words::sound(words), id);
+            // 阳台灯 is no 台灯.
+            let is_room =
+                |end: &usize| words[0].is_han() && vocabulary.value(Class::Room, &words[..*end]).is_some();
+            let straddling = (2..words.len()).find(is_room).map(|end| &words[end - 1..=end]);
             for part in parts(words, LONGEST_PART) {
-                note(&mut self.by_part, part_key(part, words::sound(part)), id);
+                if straddling.is_none_or(|it| !part.starts_with(it)) {
+                    note(&mut self.by_part, part_key(part, words::sound(part)), id);
+                }
                 if let Some(gloss) = vocabulary.gloss(part) {
                     note(&mut self.by_gloss, gloss.clone(), id);
                     (part.len() == words.len()).then(|| note(&mut self.by_whole_gloss, gloss.clone(), id));

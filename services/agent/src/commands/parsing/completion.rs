@@ -153,8 +153,9 @@ fn may_run_on(last: &Clause<'_>, rest: &[Clause<'_>]) -> bool {
         () if last.has_deed() && last.is_question() != clause.is_question() => false,
         () if !clause.has(Flag::Abutting) || clause.only_excepts() => true,
         // Two places in a row may be one, as in 主卧卫生间, but three are a list.
-        () if is_bare_place(last) && clause.mention.is_placed() && !last.has_deed() => {
-            last.has(Flag::Abutting) || (is_bare_place(clause) && rest.get(1).is_some_and(goes_on_with_place))
+        () if is_bare_place(last) && !last.has_deed() => {
+            (last.has(Flag::Abutting) && clause.mention.is_placed())
+                || (is_bare_place(clause) && rest.get(1).is_some_and(goes_on_with_place))
         }
         () if last.has_deed() && is_bare_place(clause) && !clause.has_deed() && last.mention.is_placed() => {
             rest.get(1).is_some_and(|next| goes_on_with_place(next) && !next.has_deed())

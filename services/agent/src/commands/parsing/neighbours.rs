@@ -62,11 +62,15 @@ impl<'a> Phrase<'a> {
         let is_other_number = || {
             meaning.get(Class::Level).is_some() && numbers::parse(&self.said[..1]).is_some_and(|it| it > 1.0)
         };
+        // 婷婷 between two pauses is called, and is no misheard 听听.
+        let stands_apart = (self.before.is_empty() || self.said[0].follows_pause)
+            && self.after.first().is_none_or(|it| it.follows_pause);
         self.vocabulary.spelled(self.said).is_empty()
             && match meaning.values.is_empty() {
                 true => {
                     holds_grammar()
                         || meaning.flags.has(Flag::All)
+                        || (stands_apart && meaning.flags.has(Flag::Filler))
                         || (meaning.flags.has(Flag::Fix) && holds_device())
                 }
                 false => is_other_number(),

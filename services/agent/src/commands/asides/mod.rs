@@ -1,29 +1,20 @@
 //! What people say around a request: "I'm off to bed, …" before it, and "… so I can cook" after it.
 //! An aside is not understood. It is dropped only if it tells something, and has no word that could change the request.
 
+mod cuts;
+mod remarks;
+
+use cuts::Cut;
+
 use super::{
     Decision, Situation,
     context::Context,
     home::Understood,
     inventory::{Spot, ThingId},
-    numbers,
-    parsing::{Class, Flag, LONGEST_PHRASE, runs},
+    parsing::{Class, Flag, runs},
     targets::{Hints, Targets},
     words::{self, Word},
 };
-
-const MOST_CUTS: usize = 4;
-/// Words that begin a further request, or change the one beside them.
-const MEDDLING: [Flag; 10] = {
-    use Flag::*;
-    [Order, And, Not, Fix, Except, Besides, Instead, Too, Prep, To]
-};
-
-struct Cut<'w> {
-    before: &'w [Word],
-    request: &'w [Word],
-    after: &'w [Word],
-}
 
 impl<'a> Situation<'a> {
     /// For the longest part of the sentence that is plainly a request. An order comes before a complaint.
@@ -33,65 +24,8 @@ impl<'a> Situation<'a> {
         words: &[Word],
         context: &Context<'_>,
     ) -> Option<Decision> {
-        let inside = || 1..words.len();
-        let starts =
-            [0].into_iter().chain(inside().filter(|at| self.may_start_at(words, *at)).take(MOST_CUTS));
-        let may_end = |at: &usize| self.is_marked_end(&words[*at..]) || self.may_end_unmarked(words, *at);
-        let ends = Vec::from_iter([words.len()].into_iter().chain(inside().filter(may_end).take(MOST_CUTS)));
-        let mut spans = Vec::from_iter(starts.flat_map(|start| ends.iter().map(move |end| start..*end)));
-        spans.retain(|span| (1..words.len()).contains(&span.len()));
-        spans.sort_by_key(|span| std::cmp::Reverse(span.len()));
-        let decided = spans.into_iter().filter_map(|span| {
-            let cut = Cut { before: &words[..span.start], after: &words[span.end..], request: &words[span] };
-            self.decide_cut(sentence, &cut, context)
-        });
+        let decided = self.cuts(words).filter_map(|cut| self.decide_cut(sentence, &cut, context));
         decided.min_by_key(|(_, is_complaint)| *is_complaint).map(|(decision, _)| decision)
-    }
-
-    fn may_start_at(&self, words: &[Word], at: usize) -> bool {
-        let (before, after) = words.split_at(at);
-        let vocabulary = &self.grammar.vocabulary;
-        // "Light" and "lock" may be nouns.
-        let is_verb = vocabulary.value(Class::Kind, &after[..1]).is_none()
-            || after.get(1..2).is_some_and(|next| vocabulary.is(Flag::Det, next));
-        let orders = !after[0].is_han()
-            && vocabulary.is(Flag::Order, &after[..1])
-            && is_verb
-            && !after.iter().any(|it| it.follows_pause);
-        let is_apart = after[0].follows_pause
-            || self.opening("opener", after).is_some()
-            || (self.ending("particle", before).is_some() && self.ending("unfinished", before).is_none())
-            || (orders && self.is_whole_statement(before));
-        is_apart && self.opening("consequence", after).is_none()
-    }
-
-    /// "We're heading out" is over, but "I'm going to" and "we're letting the kids" lead into the verb after them.
-    fn is_whole_statement(&self, remark: &[Word]) -> bool {
-        let start = &remark[..remark.len() - 1];
-        (self.holds("copula", start) || start.iter().take(2).any(Word::is_possessive))
-            && !self.holds("embedding", remark)
-            && self.ending("dangling", remark).is_none()
-            && self.ending("copula", remark).is_none()
-    }
-
-    fn is_marked_end(&self, after: &[Word]) -> bool {
-        after.first().is_none_or(|it| it.follows_pause) || self.opening("reason", after).is_some()
-    }
-
-    fn may_end_unmarked(&self, words: &[Word], at: usize) -> bool {
-        let (before, after) = words.split_at(at);
-        // In 关灯我害怕, the first words are the subject.
-        let is_order = || {
-            let ends_in_verb =
-                (1..=at.min(3)).any(|length| self.grammar.vocabulary.is(Flag::Order, &before[at - length..]));
-            (ends_in_verb || self.holds("imperative", before))
-                && !self.grammar.vocabulary.is(Flag::Please, &before[at - 1..])
-        };
-        self.ending("closer", before).is_some()
-            || (at > 1
-                && (!after[0].is_han() || is_order())
-                && self.ending("dangling", before).is_none()
-                && (self.opening("subject", after).is_some() || after[0].is_possessive()))
     }
 
     /// With whether the request is only a complaint.
@@ -105,7 +39,8 @@ impl<'a> Situation<'a> {
         let remarks = || asides.iter().flat_map(|aside| aside.chunk_by(goes_on));
         remarks().all(|remark| !self.may_meddle(remark)).then_some(())?;
         // "We don't need it" is a reason before an order, and may take one back after it.
-        (!self.holds("refusal", cut.after) && self.ending("refusal", cut.before).is_none()).then_some(())?;
+        (!self.may_take_back(cut.after) && self.ending("refusal", cut.before).is_none()).then_some(())?;
+        (!context.sounds_asked || cut.after.is_empty()).then_some(())?;
 
         let orders =
             |remark| self.understand_whole(remark, context).is_some_and(|it| it.is_clear() && it.is_order());
@@ -131,50 +66,6 @@ impl<'a> Situation<'a> {
         (is_request && remarks().all(|remark| tells(remark) && !asks(remark))).then_some(())?;
         understood.as_ref().is_none_or(|it| self.stands_without(it, cut, &context)).then_some(())?;
         Some((Decision { request: Some(words::shown(cut.request)), ..decision }, is_complaint))
-    }
-
-    /// Whether it may give a time, a condition, a quotation or a request of its own.
-    fn may_meddle(&self, remark: &[Word]) -> bool {
-        let vocabulary = &self.grammar.vocabulary;
-        let is_amount = |at: usize| {
-            let is_counted = !remark[at].is_han() || self.opening("measure", &remark[at + 1..]).is_some();
-            is_counted && numbers::parse(&remark[at..=at]).is_some()
-        };
-        let is_for_later = self.holds("future", remark) && !self.holds("intention", remark);
-        let length = (1..=LONGEST_PHRASE.min(remark.len()))
-            .rfind(|end| !vocabulary.spelled(&remark[..*end]).is_empty());
-        let first = vocabulary.spelled(&remark[..length.unwrap_or(0)]);
-        // The 外 of 外卖 and the 开 of 开饭 are only halves of words.
-        let is_half = length == Some(1)
-            && remark[0].is_han()
-            && !first.iter().any(|it| it.flags.has_any(&[Flag::And, Flag::Not, Flag::Too]))
-            && !runs(remark).any(|run| {
-                vocabulary.value(Class::Kind, run).is_some() || self.lexicon.entities.spelled(run).is_some()
-            });
-        let opens_with = |flags: &[Flag]| first.iter().any(|it| it.flags.has_any(flags));
-        let is_plain =
-            opens_with(&[Flag::Filler, Flag::Felt, Flag::Link]) && !opens_with(&[Flag::Fix, Flag::Prep]);
-        // "I want to read" is a reason, and "I want to open it" a request.
-        let wants = opens_with(&[Flag::Please])
-            && (self.opening("speaker", remark).is_none() || self.holds_order(remark));
-        (0..remark.len()).any(is_amount)
-            || is_for_later
-            || wants
-            || (opens_with(&MEDDLING) && !is_plain && !is_half)
-            || self.holds("condition", remark)
-            || self.ending("unfinished", remark).is_some()
-    }
-
-    fn holds_order(&self, words: &[Word]) -> bool {
-        let mut meanings = runs(words).flat_map(|run| self.grammar.vocabulary.spelled(run));
-        meanings.any(|it| it.flags.has(Flag::Order) && it.get(Class::Verb).or(it.get(Class::Dir)).is_some())
-    }
-
-    /// A name that is called, or one more device of a list, tells nothing.
-    fn is_statement(&self, remark: &[Word]) -> bool {
-        let has_verb = remark[..remark.len() - 1].iter().any(Word::is_possessive);
-        let is_filler = self.grammar.vocabulary.is(Flag::Filler, remark);
-        has_verb || is_filler || self.holds("statement", remark)
     }
 
     /// "It" is what the remark before it names. After "that'll do", it is still what the last request was about.
