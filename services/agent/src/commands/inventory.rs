@@ -39,6 +39,8 @@ pub struct Thing {
     pub is_outside: bool,
     /// Its name and aliases, as `words::spelling` has them.
     pub names: Vec<String>,
+    /// The first thing that has its name, which may be itself.
+    pub first_namesake: ThingId,
 }
 
 /// What a place's name stands for.
@@ -63,6 +65,7 @@ pub struct Inventory {
     pub names_by_skeleton: HashMap<String, Vec<Word>>,
     /// For the object in a Chinese script's or button's name, its verb and the whole: 多肉 gives 浇 and 浇多肉.
     pub errands_by_object: HashMap<String, (Vec<Word>, Vec<Word>)>,
+    first_by_name: HashMap<String, ThingId>,
     by_spelling: HashMap<String, Vec<ThingId>>,
     by_sound: HashMap<String, Vec<ThingId>>,
     by_part: HashMap<(String, bool), Vec<ThingId>>,
@@ -247,7 +250,9 @@ impl Inventory {
         } else if kinds & (vocabulary.kind("light") | vocabulary.kind("fan") | vocabulary.kind("tv")) != 0 {
             kinds |= vocabulary.kind("everything");
         }
-        let names = names.iter().map(|words| words::spelling(words)).collect();
+        let names = Vec::from_iter(names.iter().map(|words| words::spelling(words)));
+        let first_namesake =
+            names.first().map_or(id, |name| *self.first_by_name.entry(name.clone()).or_insert(id));
         self.things.push(Thing {
             entity_id: entity.entity_id.clone(),
             area,
@@ -257,6 +262,7 @@ impl Inventory {
             class,
             is_outside,
             names,
+            first_namesake,
         });
     }
 

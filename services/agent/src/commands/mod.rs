@@ -43,6 +43,7 @@ mod times_of_day;
 mod titles;
 #[cfg(test)]
 mod tool_tests;
+mod twins;
 mod undo;
 mod usual;
 mod words;

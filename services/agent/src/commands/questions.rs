@@ -34,20 +34,20 @@ impl Situation<'_> {
     }
 
     pub(super) fn can_tell(&self, clause: &Clause<'_>, id: ThingId) -> bool {
-        let entity = self.entity(id);
         match (clause.get(Class::Prop), clause.attribute, clause.get(Class::Verb), clause.get(Class::Ask)) {
             _ if clause.has_value() => false,
             // "Which programme is it on?"
             (None, None, _, Some("which" | "what")) if self.domain(id).ends_with("select") => {
                 !clause.mention.names.is_empty()
             }
-            (None, Some(name), None, _) => !attribute(entity, name).is_null(),
+            (None, Some(name), None, _) => !attribute(self.entity(id), name).is_null(),
             (Some("playing"), None, Some("resume"), _) => self.measures("playing", id, clause),
             // "What speed is the fan on?"
             (Some(prop), None, None, _) | (Some(prop), None, Some("on" | "ajar"), Some("what" | "count")) => {
                 self.measures(prop, id, clause)
             }
             (None, None, Some(asked), _) => {
+                let entity = self.entity(id);
                 UNREADABLE.contains(&entity.state.as_str())
                     || is_in_state(entity, asked).is_some()
                     || !self.is_survey(clause) && clause.mention.has_whole_name()

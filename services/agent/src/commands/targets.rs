@@ -315,41 +315,6 @@ impl<'a> Situation<'a> {
         };
         narrow(ids, |id| states.contains(&self.entity(id).state.as_str()));
     }
-
-    /// Adds the other entries of the same devices, and puts all in order.
-    pub(super) fn add_twins(&self, ids: &mut Vec<ThingId>) {
-        let identity = |id: &ThingId| (self.thing(*id).names.first(), self.thing(*id).area);
-        let known = std::collections::HashSet::<_>::from_iter(ids.iter().map(identity));
-        let names = std::collections::HashSet::<_>::from_iter(known.iter().filter_map(|(name, _)| *name));
-        let namesakes = names.into_iter().flat_map(|name| self.lexicon.inventory.spelled(name));
-        ids.extend(namesakes.filter(|id| known.contains(&identity(id))));
-        ids.sort_unstable();
-        ids.dedup();
-    }
-
-    /// Of one device that two integrations list, keeps the entry that works best.
-    /// A group keeps all that are available, since four bulbs may well have one name.
-    pub(super) fn drop_twins(&self, ids: &mut Vec<ThingId>, keeps_available: bool) {
-        let is_down = |id: ThingId| self.entity(id).state == "unavailable";
-        let mut ranked = ids.clone();
-        ranked.sort_by_cached_key(|id| {
-            let thing = self.thing(*id);
-            (thing.names.first(), is_down(*id), self.domain(*id) == "switch", thing.area.is_none())
-        });
-        ids.clear();
-        for namesakes in ranked.chunk_by(|a, b| self.thing(*a).names.first() == self.thing(*b).names.first())
-        {
-            let mut areas = std::collections::HashSet::new();
-            for &id in namesakes {
-                let area = self.thing(id).area;
-                let is_twin =
-                    areas.contains(&area) || areas.contains(&None) || (area.is_none() && !areas.is_empty());
-                areas.insert(area);
-                ids.extend((!is_twin || (keeps_available && !is_down(id))).then_some(id));
-            }
-        }
-        ids.sort_unstable();
-    }
 }
 
 /// As in Home Assistant, "all the fans" and turning on "all the lights" are about the speaker's room.
