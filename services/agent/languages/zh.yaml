@@ -2,7 +2,7 @@
 # Characters are matched by their sound, so homophones need no entry of their own.
 
 before: "[请|麻烦|能不能|可不可以] [你|您] [帮我|帮忙|给我|帮我们]"
-after: "[一下] [先|好了] [吧|啊|呀|哈|呗|嘛|喽|啦|哦|好吗|好不好] [谢谢]"
+after: "[一下] [先|好了] [吧|啊|呀|哈|呗|喽|啦|哦|好吗|好不好] [谢谢]"
 
 rules:
   # Recognisers often write 百 for a 把 that opens a sentence.

@@ -111,7 +111,7 @@ impl<'a> Situation<'a> {
                 && !cut.after[0].is_han()
                 && !mention.is_empty()
                 && (ids.len() > 1 || (!mention.has_whole_name() && self.pool(mention, false).len() > 1));
-            is_pinned && !may_narrow && !(is_guessed && needs_target) && !may_except && !is_elsewhere
+            is_pinned && ![may_narrow, is_guessed && needs_target, may_except, is_elsewhere].contains(&true)
         })
     }
 
