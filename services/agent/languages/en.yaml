@@ -18,7 +18,7 @@ rules:
   cancel: "(cancel|stop|delete|remove|clear|end|kill|dismiss|turn off|switch off|shut off|get rid of)"
   left: "(left|remaining|to go)"
   slip: "({number}|{duration}) (no|no wait|sorry|i mean|actually|make that|no make that)"
-  later: "((in|after) [about|<slip> [in]] {duration} [from now|time|or so]|{duration} (from now|later))"
+  later: "((in|after) [about|like|<slip> [in]] {duration} [from now|time|or so]|{duration} (from now|later))"
   about: "(to|that|about|of) {message}"
   remind: "(remind (me|us)|<start> <a> reminder)"
   wake: "(wake (me|us) [up]|get (me|us) up)"
@@ -30,7 +30,7 @@ intents:
   - does: later
     sentences: ["{command} <later>", "<later> {command}", "(wait [for]|give it) {duration} [and] [then] {command}", "{duration} [and] then {command}"]
   - does: during
-    sentences: ["{command} for [just|only|the next|about|<slip> [for]] {duration} [only]", "for [the next] {duration} {command}", "(leave|keep) {command} for {duration}",
+    sentences: ["{command} for [just|only|the next|about|like|<slip> [for]] {duration} [only]", "for [the next] {duration} {command}", "(leave|keep) {command} for {duration}",
                 "{command} for {duration} [and] then (turn|switch|shut) (it|them) [back] off"]
   - does: add_item
     sentences:
@@ -227,7 +227,7 @@ lists:
     # After a request, these may take it back or put it off. A `refusal` may also lead into one.
     refusal: [dont want, dont need]
     retraction: [bother, first, let me, let us, forget, cancel, actually, wait, hold on, hang on, ignore, scratch, nah, "no", not yet, not now, never mind,
-                 already been]
+                 already been, better not, maybe not, perhaps not, rather not]
     # An aside has a word of `statement`, and none of `condition` or `asking`. It has one of `future` only beside an `intention`.
     statement: [i, im, ive, we, were, weve, he, hes, she, shes, they, theyre, theyve, its, theres, thats, thatd, thatll, is, are, am, has, have, isnt, arent,
                 hasnt, havent, nobody, everyone, everybody, someone, somebody, cant, cannot, wont, too, so, keeps, needs, wants, want, need, gets, got, went,
@@ -236,7 +236,8 @@ lists:
     condition: [if, when, whenever, unless, until, till, after, before, once, said, say, told, tell, asked, thought, wonder, whether, i need, id like, then,
                 while, as soon as, in case, every, sunset, sunrise, minute, minutes, hour, hours, oclock, noon, midnight, next, says, shouted, yelled, asking,
                 saying, goes, kidding, joking, mind, myself, ourselves, never, ago, yesterday, only, except, but, leave, keep, instead, rather, please, you,
-                was, meant, mean, dreamt, dreamed, imagine, suppose, pretend, know, listen, remind, order, play]
+                was, meant, mean, dreamt, dreamed, imagine, suppose, pretend, know, listen, remind, order, play, moment, the second, the time, words, hear,
+                learned, taught, repeat, repeating, quote, phrase, command]
     asking: [why, how, what, whats, who, whos, where, wheres, which, is it, are they, do i, should]
     future: [later, soon, tomorrow, tonight, morning, evening, weekend, ill, in a bit, in a moment, monday, tuesday, wednesday, thursday, friday, saturday,
              sunday, week, month, afternoon]

@@ -19,7 +19,7 @@ words:
     first off, like a good man, thanks a million, right so, after him, after her, after you, for nana, for mum, for mom, for dad, for grandma, for granny,
     for grandpa, for grandad, for the baby, for the guests, for the babysitter, for the cleaner, when youve got a sec, when youve got a second,
     when youve got a minute, when you have a sec, when you have a minute, while youre there, nice, round, as it is, for the courier, for the sitter,
-    for the delivery, for the postman, for the plumber
+    for the delivery, for the postman, for the plumber, lets see, do you think, altogether, when youve a second
   filler adverb: back, floor
   filler first: right
   please: >-
@@ -66,7 +66,8 @@ words:
   link: >-
     is, are, be, turned, switched, left, there, being, to be, has been, have been, set to, set at, set, at, do i have, do we have, in use, does, have, it,
     at the moment, did i leave, did we leave, have i left, that is, that are, thats, got, have we got, have i got, been, done, finished, to go, has, yet, get,
-    lying, sitting, say, says, showing, putting out, making, producing, generating, are we making, are we producing, are we using, are we generating, drawing
+    lying, sitting, say, says, showing, putting out, making, producing, generating, are we making, are we producing, are we using, are we generating, drawing,
+    reading, looking like, looking
   link dated: today, these days
   "not": dont, do not, never, not, dont go and, dont try and, no need to, dont you, you dont need to, you dont have to, i dont want, i dont want you to, i dont need, i dont want to, stop turning, never mind, nevermind, forget it, cancel that, leave, keep, leave it, no dont
   and: and, then, and then, after that, plus, as well as, along with, while youre at it
@@ -142,7 +143,7 @@ words:
   verb=unlock link: unlocked, isnt locked, arent locked, is not locked, are not locked, havent locked, i havent locked
   verb=start order: start, start up, begin, launch, kick off
   verb=start link: started
-  verb=run order: run, execute, trigger, do, change to, switch to, transition to, set the scene to, set the scene
+  verb=run order: run, execute, trigger, do, change to, switch to, transition to, set the scene to, set the scene, set up
   verb=stop order: stop, halt, end
   verb=pause order: pause, hold, paws, on pause, hit pause, press pause, push pause
   verb=pause order implies=media: stop playing
@@ -172,7 +173,7 @@ words:
     to get to mowing, get to mowing, out to mow, out to cut the grass, do the grass, trim the grass
   verb=start link kind=mower broad: mowed, mown
   verb=start order kind=vacuum broad: off hoovering, off vacuuming, off cleaning, get to vacuuming, to get to vacuuming
-  verb=press order: press, push, hit, tap, ring, click
+  verb=press order: press, push, hit, tap, ring, click, sound
   verb=restart order: restart, reboot, power cycle
   verb=feed order: feed, dispense, give
   verb=arm order: arm
@@ -367,11 +368,11 @@ words:
     we got any, got any, have we got any, do we have any
   ask=is: tell me if, tell me whether, check if, check whether, see if, do you know if, do you know whether, let me know if, i wonder if, check that
   ask=what: >-
-    what, whats, what is, what are, how is, hows, how are, tell me, check, status, state, how much, read, show me, give me the, do you know, on or off,
-    off or on, open or closed, open or shut, locked or unlocked, doing, reading, report, read me, read out, read back, how full, how full is, what all,
-    what alls, what level is, what do we need on, what have we got on, what have i got on, how much is left in, whos on, what do we need from,
-    what jobs are left on, whats left on, what else is on, what jobs are on, call out, call out whats on, read out whats on, is there anything on,
-    what all do we have on, what do we have on
+    what, whats, what is, what are, how is, hows, how are, tell me, check, status, state, how much, read, show me, do you know, on or off, off or on,
+    open or closed, open or shut, locked or unlocked, doing, report, read me, read out, read back, how full, how full is, what all, what alls, what level is,
+    what do we need on, what have we got on, what have i got on, how much is left in, whos on, what do we need from, what jobs are left on, whats left on,
+    what else is on, what jobs are on, call out, call out whats on, read out whats on, is there anything on, what all do we have on, what do we have on,
+    give me the status of, give me the status
   ask=which: which, which of, list, what, whats
   ask=which kind=person broad: who, whos, who is
   ask=is kind=person broad any: is anyone, is anybody, is someone, is somebody, is there anyone, anyone, anybody
@@ -379,9 +380,9 @@ words:
   query: or not
   ask=count: how many, how many of
   ask=where: where, wheres, where is, where are, do you know where, tell me where
-  ask=what prop=temperature: how warm, how hot, how cold, how many degrees, how hots, how colds, how warms, how chilly, how cool
+  ask=what prop=temperature: how warm, how hot, how cold, how many degrees, how hots, how colds, how warms, how chilly, how cool, give me the temperature
   ask=what prop=battery: how charged, how charged up
-  ask=what prop=humidity: how humid
+  ask=what prop=humidity: how humid, give me the humidity
   ask=what prop=brightness: how bright
   ask=what prop=volume: how loud
   ask=what prop=speed: how fast
@@ -394,7 +395,7 @@ words:
     what am i watching, what are we listening to, what show is, what song is, whats this on, whats this song called, what is this song called
   ask=what kind=shopping broad: what do we need to buy, what do i need to buy
   ask=what prop=playing kind=tv broad: whats on the tv, whats on tv, whats on the telly, what is on the tv, whats on the television
-  ask=what kind=weather broad: weather, the weather, whats it like out, whats it like outside, what is it like outside
+  ask=what kind=weather broad: weather, the weather, whats it like out, whats it like outside, what is it like outside, give me the weather
 
   kind=light broad: light, lighting, lite
   kind=light broad plural: lights, lites

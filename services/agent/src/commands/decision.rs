@@ -1,5 +1,6 @@
 //! What is to be done and said about a sentence.
 
+use serde_json::{Map, Value};
 use steward_proto::v1::{Action, Call, OpenQuestion, turn_record::Route};
 
 use super::changes::data_of;
@@ -58,13 +59,36 @@ fn add_rooms(step: &mut Step, next: &Step) -> Option<()> {
     Some(())
 }
 
+/// "Red and ten percent" is one change, so that the light does not pass through red at its old level.
+fn add_settings(call: &mut Option<Call>, step: &mut Step, next: &Decision) -> Option<()> {
+    let (Step::Act(actions), Step::Act(more)) = (step, &next.step) else { return None };
+    let ([action], [other]) = (&mut actions[..], &more[..]) else { return None };
+    let (call, other_call) = (call.as_mut()?, next.call.as_ref()?);
+    (action.entity_id == other.entity_id && call.name == "HassLightSet" && other_call.name == call.name)
+        .then_some(())?;
+    let both = |one: &str, other: &str| {
+        let (mut one, mut other): (Map<_, _>, Map<_, _>) =
+            (serde_json::from_str(one).ok()?, serde_json::from_str(other).ok()?);
+        one.append(&mut other);
+        Some(Value::Object(one).to_string())
+    };
+    let has_level = |action: &Action| action.data_json.contains("brightness");
+    (has_level(action) != has_level(other)).then_some(())?;
+    (action.data_json, call.arguments_json) =
+        (both(&action.data_json, &other.data_json)?, both(&call.arguments_json, &other_call.arguments_json)?);
+    Some(())
+}
+
 impl Decision {
     pub fn joined(decisions: Vec<Self>) -> Option<Self> {
         decisions.into_iter().reduce(|mut all, next| {
             all.route = if next.route == Route::Home { Route::Home } else { all.route };
-            all.read.extend(next.read);
-            let last = all.more.last_mut().map_or(&mut all.step, |(_, step)| step);
-            if next.more.is_empty() && add_rooms(last, &next.step).is_some() {
+            all.read.extend(next.read.iter().cloned());
+            let (call, last) =
+                all.more.last_mut().map_or((&mut all.call, &mut all.step), |(call, step)| (call, step));
+            if next.more.is_empty()
+                && add_rooms(last, &next.step).or_else(|| add_settings(call, last, &next)).is_some()
+            {
                 return all;
             }
             all.more.extend([(next.call, next.step)].into_iter().chain(next.more));

@@ -85,7 +85,8 @@ impl Situation<'_> {
         let entity = self.entity(id);
         let goods = self.goods_in(item);
         let is_request = |it: &&[Word]| {
-            self.understand(it, &Context::default()).is_some_and(|it| it.is_clear() && it.is_order())
+            (!it[0].is_han() && self.opening("again", it).is_some())
+                || self.understand(it, &Context::default()).is_some_and(|it| it.is_clear() && it.is_order())
         };
         (!goods[1..].iter().any(is_request)).then_some(())?;
         // On another list, "wash and dry the car" is one.

@@ -37,13 +37,14 @@ impl Situation<'_> {
         match (clause.get(Class::Prop), clause.attribute, clause.get(Class::Verb), clause.get(Class::Ask)) {
             _ if clause.has_value() => false,
             // "Which programme is it on?"
-            (None, None, _, Some("which" | "what")) if self.domain(id).ends_with("select") => {
+            (None | Some("mode"), None, _, Some("which" | "what")) if self.domain(id).ends_with("select") => {
                 !clause.mention.names.is_empty()
             }
             (None, Some(name), None, _) => !attribute(self.entity(id), name).is_null(),
             (Some("playing"), None, Some("resume"), _) => self.measures("playing", id, clause),
             // "What speed is the fan on?"
-            (Some(prop), None, None, _) | (Some(prop), None, Some("on" | "ajar"), Some("what" | "count")) => {
+            (Some(prop), None, None, _)
+            | (Some(prop), None, Some("on" | "ajar" | "home"), Some("what" | "count")) => {
                 self.measures(prop, id, clause)
             }
             (None, None, Some(asked), _) => {

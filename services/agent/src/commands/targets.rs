@@ -155,7 +155,9 @@ impl<'a> Situation<'a> {
         spared.sort_unstable();
         pool.retain(|id| spared.binary_search(id).is_err());
 
-        let means_all = clause.has(Flag::All) || !clause.excepted.is_empty();
+        // The 都 of 都看不清 counts nothing.
+        let means_all = (clause.has(Flag::All) && (mention.is_named() || !clause.has(Flag::Wish)))
+            || !clause.excepted.is_empty();
         let is_survey = clause.is_question() && self.is_survey(clause);
         let stays_near =
             ((stays_in_the_room(clause) || !clause.has(Flag::All)) && !excepts_elsewhere) || clause.sums_up;

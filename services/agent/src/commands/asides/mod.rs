@@ -40,6 +40,8 @@ impl<'a> Situation<'a> {
         remarks().all(|remark| !self.may_meddle(remark)).then_some(())?;
         // "We don't need it" is a reason before an order, and may take one back after it.
         (!self.may_take_back(cut.after) && self.ending("refusal", cut.before).is_none()).then_some(())?;
+        // "All I hear is, …" quotes.
+        self.ending("copula", cut.before).is_none().then_some(())?;
         (!context.sounds_asked || cut.after.is_empty()).then_some(())?;
 
         let orders =
@@ -109,8 +111,12 @@ impl<'a> Situation<'a> {
             // In "the lights we're not using", the rest says which.
             let may_narrow = !self.is_marked_end(cut.after)
                 && !cut.after[0].is_han()
-                && !mention.is_empty()
-                && (ids.len() > 1 || (!mention.has_whole_name() && self.pool(mention, false).len() > 1));
+                && match mention.is_empty() {
+                    true => !clause.has_target() && !clause.has(Flag::Wish),
+                    false => {
+                        ids.len() > 1 || (!mention.has_whole_name() && self.pool(mention, false).len() > 1)
+                    }
+                };
             is_pinned && ![may_narrow, is_guessed && needs_target, may_except, is_elsewhere].contains(&true)
         })
     }

@@ -163,7 +163,13 @@ impl Situation<'_> {
             {
                 &["light"]
             }
-            (None, None, _) if clause.get(Class::Dir).is_some() && !clause.has(Flag::Wish) => &["media"],
+            (None, None, _)
+                if clause.get(Class::Dir).is_some()
+                    && !clause.has(Flag::Wish)
+                    && (clause.has(Flag::Order) || !clause.mention.flags.has(Flag::One)) =>
+            {
+                &["media"]
+            }
             _ => return None,
         })
     }

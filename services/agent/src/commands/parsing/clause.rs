@@ -309,7 +309,7 @@ impl<'a> Clause<'a> {
             // "Too hot to turn on the heating" orders nothing.
             || (self.has(Wish) && self.has(To) && meaning.get(Class::Verb).is_some())
             // The "up" of "on up in the study" is no direction, but that of "turn it up in the study" is.
-            || (flags.has(Prep) && flags.has(Adverb) && self.get(Class::Verb).is_none() && !self.is_question())
+            || (flags.has(Prep) && flags.has(Adverb) && self.get(Class::Verb).is_none() && !self.mention.flags.has(One) && !self.is_question())
         {
             return None;
         }
@@ -341,6 +341,11 @@ impl<'a> Clause<'a> {
         self.has_copula |= flags.has(Link) && (meaning.get(Class::Verb).is_none() || flags.has(Done));
         self.opens_with_order |= flags.has(Order) && !self.has_target();
         self.is_verb_last |= is_verb && self.mention.is_named();
+        // In 除了吊灯这屋的灯都关掉, the room is that of the rest.
+        let scopes_rest = meaning.get(Class::Scope).is_some()
+            && self.get(Class::Verb).is_none()
+            && self.open_mention().is_named();
+        self.is_excepting &= !scopes_rest;
         self.is_excepting &= !is_verb && !flags.has_any(&[Order, All]);
         for (class, value) in &meaning.values {
             match class {
@@ -372,7 +377,7 @@ impl<'a> Clause<'a> {
                 _ => agree(&mut self.values[*class as usize], value)?,
             }
         }
-        let own = flags.only(&[Det, Plural, Mass, Broad, One, Single, Within]);
+        let own = flags.only(&[Det, Plural, Mass, Broad, One, Single]);
         self.open_mention().flags = self.open_mention().flags.with(own);
         self.flags = self.flags.with(flags);
         Some(())

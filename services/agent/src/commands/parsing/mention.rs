@@ -38,9 +38,10 @@ impl<'a> Mention<'a> {
         self.flags = self.flags.with(other.flags.only(&[Flag::Plural, Flag::Mass, Flag::Broad]));
     }
 
-    /// Where the rest is, if this is left out: 二楼卧室以外的灯 are on that floor, and 客厅里主灯以外的灯 in that room.
+    /// Where the rest is, if this is left out: 二楼卧室以外的灯 are on that floor, and 客厅主灯以外的灯 in that room.
     pub fn surroundings(&self) -> Option<&'a Spot> {
-        self.place.filter(|_| self.flags.has(Flag::Within) && !self.names.is_empty()).or(self.floor)
+        let is_one_of_many = !self.names.is_empty() || (self.kind.is_some() && !self.flags.has(Flag::Broad));
+        self.place.filter(|_| is_one_of_many).or(self.floor)
     }
 
     pub fn has_whole_name(&self) -> bool {

@@ -112,6 +112,15 @@ impl<'a> Phrase<'a> {
             () if is(Flag::Det) && meaning.get(Class::Number).is_some() => is_a(next, Class::Unit),
             // The 没 of 没关严 asks nothing.
             () if is(Flag::Query) && !precedes_pause && is_a(next, Class::Verb) => false,
+            // "The one on the porch".
+            () if meaning.get(Class::Verb).is_some()
+                && has(self.meanings, Flag::Prep)
+                && precedes_article
+                && !precedes_pause
+                && has(self.previous(1), Flag::One) =>
+            {
+                false
+            }
             // 调好了吗 asks.
             () if is(Flag::Valued) && is(Flag::Please) => !has(next, Flag::Query),
             // The 大 of 大门锁 describes, and turns nothing up.
@@ -206,6 +215,8 @@ impl<'a> Phrase<'a> {
             {
                 !is(Flag::Order) && meaning.get(Class::Kind).is_none()
             }
+            // So does "to heat".
+            () if follows(Flag::To) && may_be(Class::Mode) && meaning.get(Class::Kind).is_some() => false,
             // "Bring the ceiling light up" is not "light up".
             () if is(Flag::Order) && lights && opens_with_kind() => {
                 let lead = &self.before[self.before.len().saturating_sub(2)..];

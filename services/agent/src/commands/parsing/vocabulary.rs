@@ -88,6 +88,7 @@ pub enum Flag {
     Forth,
     Adverb,
     Exact,
+    /// Owners' files may have it. It changes nothing.
     Within,
     Valued,
     Two,
