@@ -16,7 +16,11 @@ impl<'a> Situation<'a> {
     pub(super) fn make_coherent(&self, parts: &mut [Part<'a>], words: &[Word]) -> Option<()> {
         // In "it's too bright, dim the lamp", the complaint only says why.
         let orders = |(it, _): &Part<'_>| !it.flags.has_any(&[Flag::Wish, Flag::Not]) && !it.is_question();
-        if parts.iter().any(orders) && parts.iter().all(|(it, _)| !it.has(Flag::And)) {
+        if parts.iter().any(orders)
+            && parts
+                .iter()
+                .all(|(it, _)| !it.has(Flag::And) || (it.mention.is_empty() && !it.has(Flag::Wish)))
+        {
             for (clause, targets) in parts.iter_mut().filter(|(it, _)| it.has(Flag::Wish)) {
                 (*clause, *targets) = (Clause::default(), Targets::These(Vec::new()));
                 clause.mark(Flag::Not);

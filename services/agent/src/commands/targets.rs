@@ -276,10 +276,12 @@ impl<'a> Situation<'a> {
             let gloss = self.grammar.vocabulary.gloss(words.get(span.clone()).unwrap_or_default());
             let glossed = gloss.map_or(&[][..], |gloss| self.lexicon.inventory.glossed(gloss));
             narrow(ids, |id| glossed.binary_search(&id).is_ok());
-            // Office AC is as much a 空调 as 卧室空调 is.
+            // Office AC and 书房冷气 are as much a 空调 as 卧室空调 is.
             let is_translated = |id| {
                 let is_in_other_script = |name: &String| name.contains(is_han) != spelling.contains(is_han);
-                glossed.binary_search(&id).is_ok() && self.thing(id).names.iter().all(is_in_other_script)
+                glossed.binary_search(&id).is_ok()
+                    && (gloss.is_some_and(|it| it == "aircon")
+                        || self.thing(id).names.iter().all(is_in_other_script))
             };
             let stem = spelling.strip_suffix('s').unwrap_or(&spelling);
             let holds_word = |id| self.thing(id).names.iter().any(|name| name.contains(stem));

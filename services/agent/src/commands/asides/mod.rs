@@ -47,6 +47,9 @@ impl<'a> Situation<'a> {
         let orders =
             |remark| self.understand_whole(remark, context).is_some_and(|it| it.is_clear() && it.is_order());
         (!remarks().any(orders)).then_some(())?;
+        (!self.holds_order(cut.after)
+            || !runs(cut.after).any(|run| self.lexicon.entities.spelled(run).is_some()))
+        .then_some(())?;
 
         let context = self.context_after(cut.before, context);
         let decision = self.decide_words(sentence, cut.request, &context, 0).filter(|it| !it.unsure)?;
@@ -54,7 +57,13 @@ impl<'a> Situation<'a> {
         let understood = self.understand(cut.request, &context).filter(Understood::is_clear);
         let clauses = || understood.iter().flat_map(|it| &it.parts).map(|(clause, _)| clause);
         let is_complaint = clauses().any(|it| it.has(Flag::Wish));
+        // "Their TV is always so loud" is one remark.
+        let is_torn = is_complaint
+            && !cut.before.is_empty()
+            && !cut.request[0].follows_pause
+            && !cut.request[0].is_han();
         let is_request = match understood {
+            _ if is_torn => false,
             Some(_) => clauses().all(|it| !it.has(Flag::Not)),
             None => is_timer || decision.is_open() || !decision.actions().is_empty(),
         };

@@ -50,7 +50,7 @@ pub struct Clause<'a> {
     pub is_excepting: bool,
     /// A preposition waits for its noun.
     pub is_pending: bool,
-    /// Its "all" sums up a list: 窗帘和空调都关了.
+    /// Its "all" sums up a list, or the lights at hand: 窗帘和空调都关了, 灯全关.
     pub sums_up: bool,
     is_after_number: bool,
     is_after_negation: bool,
@@ -336,7 +336,12 @@ impl<'a> Clause<'a> {
             // "But leave the hall on."
             return Some(());
         }
-        self.sums_up |= flags.has(All) && self.has(And) && !self.has(All) && self.mention.is_named();
+        let gathers = self.has(And) || (self.mention.flags.has(Mass) && self.mention.kind() == Some("light"));
+        self.sums_up |= flags.has(All)
+            && gathers
+            && !self.has(All)
+            && self.mention.is_named()
+            && meaning.get(Class::Scope).is_none();
         (flags.has(All) && meaning.get(Class::Scope).is_none()).then(|| self.mark(Every));
         self.has_copula |= flags.has(Link) && (meaning.get(Class::Verb).is_none() || flags.has(Done));
         self.opens_with_order |= flags.has(Order) && !self.has_target();

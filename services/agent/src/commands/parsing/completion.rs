@@ -90,7 +90,8 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
         let (earlier, later) = clauses.split_at_mut(index);
         let (clause, next) = (&mut earlier[index - 1], &later[0]);
         if !clause.has_deed() && clause.has_target() {
-            next.lends_verb_back().then_some(())?;
+            // 饭做好了 is over, and waits for no verb.
+            (next.lends_verb_back() && !clause.has(Flag::Done)).then_some(())?;
             clause.borrow_deed(next);
         }
         // "The kitchen and the bedroom lights."

@@ -74,6 +74,9 @@ impl<'a> Situation<'a> {
                 false => EXACT,
             };
             let spans_pause = said[1..].iter().any(|word| word.follows_pause);
+            let is_place = spot.is_some_and(|(_, is_spelled)| is_spelled)
+                || vocabulary.value(Class::Room, said).is_some();
+            name_end = if is_han && is_place && !spans_pause { end } else { name_end };
             let moves =
                 |it: &Meaning| it.get(Class::Verb).is_some_and(|verb| verb == "open" || verb == "close");
             verb_end = if is_han && !spans_pause && spelled.iter().any(moves) { end } else { verb_end };
@@ -147,7 +150,7 @@ impl<'a> Situation<'a> {
                 inventory.attribute(&sound).into_iter().for_each(|key| add(Piece::Attribute(key), PART));
             }
         }
-        // The first word of "floor lamp", 台灯 or 拉上 is not passed over.
+        // The first word of "floor lamp", 台灯, 楼上 or 拉上 is not passed over.
         edges.retain(|edge| match edge.piece {
             Piece::Word(it) if it.flags.has(Flag::Filler) => edge.end >= name_end,
             Piece::Word(it) if it.values.is_empty() => edge.end >= verb_end,

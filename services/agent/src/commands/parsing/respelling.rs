@@ -31,6 +31,7 @@ impl Situation<'_> {
             is_plain(&words[at])
                 && !known.contains_key(&words[at].text)
                 && numbers::parse(&words[at..=at]).is_none()
+                && vocabulary.gloss(&words[at..=at]).is_none()
                 && !is_in_phrase(at)
         };
         if let Some(joined) =
