@@ -220,9 +220,9 @@ lists:
     consequence: [then]
     # With no pause, an aside before a request has a `copula` and no word of `embedding`, and one after it begins with a `subject`.
     copula: [im, were, its, thats, theres, hes, shes, theyre, is, are, am]
-    embedding: [to, gonna, wanna, letting, making, helping, having you, watching, seeing, hearing, hoping, thinking, guessing, sure, glad, sorry, afraid, surprised, that,
-                who, which, can, will, would, could, should, must, might, may, do, does, did, didnt, dont, cant, wont, not, always, usually, often, sometimes, they, people,
-                let, lets, rule, idea, plan, job, weird, odd, strange, funny, annoying, important]
+    embedding: [to, gonna, wanna, letting, making, helping, having you, watching, seeing, hearing, hoping, thinking, guessing, sure, glad, sorry, afraid,
+                surprised, that, who, which, can, will, would, could, should, must, might, may, do, does, did, didnt, dont, cant, wont, not, always, usually,
+                often, sometimes, they, people, let, lets, rule, idea, plan, job, weird, odd, strange, funny, annoying, important, probably, maybe, definitely]
     subject: [i, im, ive, we, were, weve, its, thats, theres, hes, shes, theyre, the, my, our, nobody, everyone, somebody, someone, these, those]
     # After a request, these may take it back or put it off. A `refusal` may also lead into one.
     refusal: [dont want, dont need]

@@ -558,4 +558,4 @@ words:
   foreign: >-
     later, tomorrow, tonight, yesterday, morning, evening, sunset, sunrise, if, when, unless, until, while, after, before, why, how, should, was, were, did,
     didnt, wont, cant, doesnt, might, must, always, usually, sometimes, he, she, they, we, i, you, said, broken, or, are you going to, thanks for,
-    thank you for, ill, do i, do we, do you, shall i, should i, should we, do not, hell, shell, hour, hours
+    thank you for, ill, do i, do we, do you, shall i, should i, should we, do not, hell, shell, hour, hours, no one

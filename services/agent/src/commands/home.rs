@@ -217,6 +217,7 @@ impl<'a> Situation<'a> {
             && (clause.get(Class::Refer).is_some()
                 || !clause.has(Flag::All)
                 || focus.len() > 1
+                || hints.beside.is_some()
                 || mention.flags.has(Flag::Plural))
         {
             let targets =
