@@ -35,6 +35,7 @@ const LONGEST_FRAME: u64 = SPEECH_RATE as u64 / 10;
 const USUAL_PHRASE: u64 = SPEECH_RATE as u64 * 3 / 2;
 /// The canceller swallows the first sound of talk over a reply.
 const BEFORE_TALK: u64 = SPEECH_RATE as u64 * 4 / 10;
+const WAIT_FOR_PAUSE: u64 = SPEECH_RATE as u64 * 4 / 10;
 const FRAMES_IN_FLIGHT: usize = 256;
 
 type Pending<T> = Pin<Box<dyn Future<Output = T>>>;
@@ -48,6 +49,8 @@ pub struct Room {
     spotter: Option<Worker<Spotter>>,
     /// While it works, it listens in place of the typed phrases.
     engine: Option<WakeEngine>,
+    /// The phrase that the engine has just heard, and when.
+    reported: Option<(String, Range<u64>)>,
     captured: u64,
     timeline: Timeline,
     ear: Ear,
@@ -84,6 +87,7 @@ impl Room {
             service,
             spotter,
             engine,
+            reported: None,
             captured: 0,
             timeline: Timeline::default(),
             waiting: VecDeque::new(),
@@ -142,13 +146,12 @@ impl Room {
                     let end = self.ear.history.end();
                     let speech = end.saturating_sub(USUAL_PHRASE)..end;
                     if self.stream.is_none() && !self.ear.own_voice.said_during(&phrase, &speech) {
-                        // The engine tells of it a little after the phrase has ended, so asr gets the phrase too.
-                        let wake = Wake { phrase, still_speaking: false, ..Wake::default() };
-                        self.wake(wake, speech.clone(), speech.start, true).await;
+                        self.reported = Some((phrase, speech));
                     }
                 }
                 samples = microphone.next() => self.hear(&samples),
             }
+            self.wake_as_reported().await;
             if let Some(began) = self.ear.own_voice.interruption().filter(|_| self.stream.is_none()) {
                 let wake = Wake { still_speaking: true, ..Wake::default() };
                 self.wake(wake, began..self.ear.history.end(), began.saturating_sub(BEFORE_TALK), false)
@@ -190,6 +193,20 @@ impl Room {
         self.waiting.extend(candidates);
         self.waiting.retain(|candidate| self.stream.is_none() && candidate.speech.start >= self.heard_until);
         self.waiting.drain(..self.waiting.len().saturating_sub(MAX_WAITING));
+    }
+
+    /// An engine does not say whether a request follows at once, and a cue would spoil its first word.
+    /// So the wake waits for a pause, unless it has a reply to interrupt.
+    async fn wake_as_reported(&mut self) {
+        let (still_speaking, now) = (self.ear.is_speaking(), self.ear.history.end());
+        let is_due = |(_, speech): &mut (String, Range<u64>)| {
+            !still_speaking || now >= speech.end + WAIT_FOR_PAUSE || self.ear.own_voice.spoke_during(speech)
+        };
+        if let Some((phrase, speech)) = self.reported.take_if(is_due).filter(|_| self.stream.is_none()) {
+            // The engine tells of it a little after the phrase has ended, so asr gets the phrase too.
+            self.wake(Wake { phrase, still_speaking, ..Wake::default() }, speech.clone(), speech.start, true)
+                .await;
+        }
     }
 
     fn engine_listens(&self) -> bool {
