@@ -47,12 +47,17 @@ pub fn said(route: Route, reply: &str) -> Decision {
     }
 }
 
+/// The only action of each step, if both are for the same entity.
+fn on_one_entity<'s>(step: &'s mut Step, next: &'s Step) -> Option<(&'s mut Action, &'s Action)> {
+    let (Step::Act(actions), Step::Act(more)) = (step, next) else { return None };
+    let ([action], [other]) = (&mut actions[..], &more[..]) else { return None };
+    (action.entity_id == other.entity_id).then_some((action, other))
+}
+
 /// A vacuum that is sent to a second room gives up the first, so it is told of both at once.
 fn add_rooms(step: &mut Step, next: &Step) -> Option<()> {
     const ROOMS: &str = "cleaning_area_id";
-    let (Step::Act(actions), Step::Act(more)) = (step, next) else { return None };
-    let ([action], [other]) = (&mut actions[..], &more[..]) else { return None };
-    (action.entity_id == other.entity_id).then_some(())?;
+    let (action, other) = on_one_entity(step, next)?;
     let mut data = data_of(action);
     data.get_mut(ROOMS)?.as_array_mut()?.append(data_of(other).get_mut(ROOMS)?.as_array_mut()?);
     action.data_json = data.to_string();
@@ -61,11 +66,9 @@ fn add_rooms(step: &mut Step, next: &Step) -> Option<()> {
 
 /// "Red and ten percent" is one change, so that the light does not pass through red at its old level.
 fn add_settings(call: &mut Option<Call>, step: &mut Step, next: &Decision) -> Option<()> {
-    let (Step::Act(actions), Step::Act(more)) = (step, &next.step) else { return None };
-    let ([action], [other]) = (&mut actions[..], &more[..]) else { return None };
+    let (action, other) = on_one_entity(step, &next.step)?;
     let (call, other_call) = (call.as_mut()?, next.call.as_ref()?);
-    (action.entity_id == other.entity_id && call.name == "HassLightSet" && other_call.name == call.name)
-        .then_some(())?;
+    (call.name == "HassLightSet" && other_call.name == call.name).then_some(())?;
     let both = |one: &str, other: &str| {
         let (mut one, mut other): (Map<_, _>, Map<_, _>) =
             (serde_json::from_str(one).ok()?, serde_json::from_str(other).ok()?);

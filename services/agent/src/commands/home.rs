@@ -82,10 +82,9 @@ impl<'a> Situation<'a> {
         if as_said.as_ref().is_some_and(Understood::is_clear) {
             return as_said;
         }
-        let apart = Some(numbers::apart_from_units(words)).filter(|apart| apart != words);
         let undoubled = words::undoubled(words);
         let others: [&dyn Fn() -> Option<Vec<Word>>; 5] = [
-            &|| apart.clone(),
+            &|| Some(numbers::apart_from_units(words)).filter(|apart| apart != words),
             &|| undoubled.clone(),
             &|| self.rejoined(undoubled.as_deref().unwrap_or(words)),
             &|| self.renamed(words),

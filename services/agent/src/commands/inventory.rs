@@ -124,8 +124,10 @@ impl Inventory {
         // "Ecobee3" is also called an ecobee.
         let stem =
             |word: &Word| Word::new(word.text.trim_end_matches(|letter: char| letter.is_ascii_digit()));
-        let is_numbered =
-            |word: &Word| stem(word).text.len() > LONGEST_PREFIX && stem(word).text != word.text;
+        let is_numbered = |word: &Word| {
+            word.text.ends_with(|letter: char| letter.is_ascii_digit())
+                && stem(word).text.len() > LONGEST_PREFIX
+        };
         let plain = |words: &Vec<Word>| {
             Vec::from_iter(words.iter().map(|it| if is_numbered(it) { stem(it) } else { it.clone() }))
         };

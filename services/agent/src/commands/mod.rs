@@ -60,7 +60,7 @@ pub use look_up::look_up_tool;
 use parsing::Flag;
 use phrasebook::Phrasebook;
 pub use phrasebook::fill;
-use reading::{MAX_WORDS, Reading};
+use reading::Reading;
 use steward_kit::home::Home;
 use steward_proto::v1::{
     Area, Call, Focus, Language, OpenQuestion, home_changes::Status, turn_record::Route,
@@ -101,7 +101,7 @@ impl<'a> Situation<'a> {
         let context =
             Context { sounds_asked: sentence.trim_end().ends_with(['?', '？']), ..context.clone() };
         let all_words = words_of(sentence);
-        let words = Some(self.without_wake_phrase(&all_words)).filter(|words| words.len() <= MAX_WORDS)?;
+        let words = self.request_in(&all_words)?;
         match self.decide_words(sentence, words, &context, depth) {
             Some(decision) if !decision.unsure => Some(decision),
             unsure if depth > 0 => unsure,
@@ -263,7 +263,7 @@ impl<'a> Situation<'a> {
         context: &Context<'_>,
     ) -> Option<Decision> {
         let all_words = words_of(sentence);
-        let words = Some(self.without_wake_phrase(&all_words)).filter(|words| words.len() <= MAX_WORDS)?;
+        let words = self.request_in(&all_words)?;
         let readings = self.readings(words);
         let says = |intent| readings.iter().any(|reading| reading.intent() == intent);
         let declines = says(Intent::Refuse) || says(Intent::Stop);

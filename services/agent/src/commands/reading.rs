@@ -94,6 +94,11 @@ impl<'a> Situation<'a> {
         readings
     }
 
+    /// `None` if it is too long for a local command.
+    pub(super) fn request_in<'w>(&self, words: &'w [Word]) -> Option<&'w [Word]> {
+        Some(self.without_wake_phrase(words)).filter(|words| words.len() <= MAX_WORDS)
+    }
+
     pub(super) fn without_wake_phrase<'w>(&self, words: &'w [Word]) -> &'w [Word] {
         let phrases = self.wake_phrases.iter().map(|phrase| words_of(phrase));
         let mut opening = phrases.filter(|phrase| {

@@ -180,7 +180,6 @@ impl Situation<'_> {
                 if clause.mention.kind() == Some("light")
                     || clause.mention.has_whole_name()
                     || (!clause.has(Flag::Wish)
-                        && clause.has_target()
                         && (clause.mention.is_named() || clause.get(Class::Refer).is_some())) =>
             {
                 // A warmer light has a lower colour temperature.

@@ -231,8 +231,7 @@ impl Vocabulary {
 
     /// Whether any phrase within `words` has one of the tags.
     pub fn holds(&self, flags: &[Flag], words: &[Word]) -> bool {
-        let mut phrases = (1..=LONGEST_PHRASE).flat_map(|length| words.windows(length));
-        phrases.any(|phrase| self.spelled(phrase).iter().any(|meaning| meaning.flags.has_any(flags)))
+        runs(words).any(|phrase| self.spelled(phrase).iter().any(|meaning| meaning.flags.has_any(flags)))
     }
 
     /// The value of that class for which `words` stand, if they stand for nothing more.
