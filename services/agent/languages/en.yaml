@@ -17,7 +17,7 @@ rules:
   any_timer: "(<which>|<timers>)"
   cancel: "(cancel|stop|delete|remove|clear|end|kill|dismiss|turn off|switch off|shut off|get rid of)"
   left: "(left|remaining|to go)"
-  slip: "({number}|{duration}) (no|no wait|sorry|i mean|actually|make that|no make that)"
+  slip: "({number}|{duration}) (no|no wait|sorry|i mean|actually|(no|actually) make (that|it)|make that)"
   later: "((in|after) [about|like|<slip> [in]] {duration} [from now|time|or so]|{duration} (from now|later))"
   about: "(to|that|about|of) {message}"
   remind: "(remind (me|us)|<start> <a> reminder)"
@@ -83,7 +83,7 @@ intents:
   - does: start_timer
     sentences:
       - "[<start>] <a> {duration} [long] [{label}] <timer> [<named>|to {message}]"
-      - "(put|stick|pop) <a> <timer> on for {duration}"
+      - "(put|stick|pop) <a> (<timer> on for {duration}|{duration} <timer> on)"
       - "[<start>] <a> <timer> [<named>] [for|of|to] [<slip>] {duration} [from now] [<named>|to {message}]"
       - "<start> <a> {label} <timer> [for|of|to] {duration}"
       - "(count down [from|for]|time [me for]) {duration}"
@@ -227,7 +227,7 @@ lists:
     # After a request, these may take it back or put it off. A `refusal` may also lead into one.
     refusal: [dont want, dont need]
     retraction: [bother, first, let me, let us, forget, cancel, actually, wait, hold on, hang on, ignore, scratch, nah, "no", not yet, not now, never mind,
-                 already been, better not, maybe not, perhaps not, rather not]
+                 already been, already on, already off, done it, necessary, bad idea, not serious, better not, maybe not, perhaps not, rather not]
     # An aside has a word of `statement`, and none of `condition` or `asking`. It has one of `future` only beside an `intention`.
     statement: [i, im, ive, we, were, weve, he, hes, she, shes, they, theyre, theyve, its, theres, thats, thatd, thatll, is, are, am, has, have, isnt, arent,
                 hasnt, havent, nobody, everyone, everybody, someone, somebody, cant, cannot, wont, too, so, keeps, needs, wants, want, need, gets, got, went,
@@ -237,7 +237,7 @@ lists:
                 while, as soon as, in case, every, sunset, sunrise, minute, minutes, hour, hours, oclock, noon, midnight, next, says, shouted, yelled, asking,
                 saying, goes, kidding, joking, mind, myself, ourselves, never, ago, yesterday, only, except, but, leave, keep, instead, rather, please, you,
                 was, meant, mean, dreamt, dreamed, imagine, suppose, pretend, know, listen, remind, order, play, moment, the second, the time, words, hear,
-                learned, taught, repeat, repeating, quote, phrase, command]
+                learned, taught, repeat, repeating, quote, phrase, command, wrote, texted, reads, screaming, shouting, yelling, hes like, shes like]
     asking: [why, how, what, whats, who, whos, where, wheres, which, is it, are they, do i, should]
     future: [later, soon, tomorrow, tonight, morning, evening, weekend, ill, in a bit, in a moment, monday, tuesday, wednesday, thursday, friday, saturday,
              sunday, week, month, afternoon]
@@ -246,6 +246,10 @@ lists:
     # An aside that judges what was just done leaves "it" as it was. One that is about `elsewhere` cancels a complaint.
     verdict: [its, thats, thatll, enough, finished, done, were, im]
     elsewhere: [outside, out, outdoors, there, weather, today, like, love, fine]
+    # Straight after "the" and a device, these tell what it did.
+    past: [shut, cut, set, put]
+    # With one of these, a delay is not for all of a sentence.
+    present: [now, right away]
     # What leads from a complaint to how bad it is, and what shows that the words after it say something else.
     degree: [to]
     no_result: [if, when, unless, but, and, or, said, says, yesterday, tomorrow, tonight, outside, out, isnt, right]
@@ -270,7 +274,7 @@ lists:
     pair: [mac and cheese, macaroni and cheese, fish and chips, half and half, salt and vinegar, cheese and onion, sweet and sour, pork and beans, cookies and cream]
     # What may be said again with a corrected item, and what no item holds that follows on with no verb.
     again: [add, put]
-    no_item: [me, you, it, that, this, the, thats, is, are, then, why, how, who, call, goodnight, thanks]
+    no_item: [me, you, it, that, this, the, thats, is, are, then, why, how, who, call, goodnight, goodbye, bye, hurry, thanks]
     # Dropped from an item.
     before_item: [some, some more]
     after_item: [down]

@@ -11,7 +11,7 @@ words:
     at once, ta, a sec, a moment, for the kids, sorry to bother you but, em, god, at the minute, so far, or so, whoops, absolutely, real fast, would ya,
     will ya, no rush, if you please, thanks so much, much obliged, pal, bud, honestly, eh, yikes, shoot, righto, righty, oh no, gosh, geez, jeez, ah, ooh, oi,
     for him, for her, for them, for a tick, a wee minute, a tick, lah, leh, lor, sia, liao, wah, aiya, aiyo, arre, och, oof, ew, whoa, lord, oh my god, omg,
-    literally, seriously, simply, properly, at present, at all, por favor, kia ora, go on, and no higher, and no lower, and no more, is enough, is fine,
+    literally, seriously, simply, properly, at present, at all, por favor, gracias, kia ora, go on, and no higher, and no lower, and no more, is enough, is fine,
     will do, thatll do, enough, only, first of all, what is it called, whats it called, you know, hun, hon, sweetie, maam, sir, damn, dang, darn, blooming,
     flipping, stupid, aye, yep, sure, great, perfect, lovely, oh dear, for goodness sake, for heavens sake, come on, by the way, anyway, already,
     if it is no trouble, if its no trouble, if its not too much trouble, if youd be so kind, alone, theres a dear, theres a love, please and thank you,
@@ -38,7 +38,7 @@ words:
     may i request you to, i request you to, id be obliged if youd, id be obliged if you could, you please, can help me, id be grateful if youd,
     id appreciate it if youd, i would appreciate it if you could, would you be good enough to, would you be kind enough to, could you be so kind as to,
     any chance of, go and, can someone, could someone, you may, feel free to, better, youd better, hurry up and, wanna, think you could, do you think you can,
-    i dont suppose you could, can yall, could yall, im asking you to, i need ya to, how about we, why dont we, shall we just, may as well, might as well,
+    i dont suppose you could, can yall, could yall, would yall, im asking you to, i need ya to, how about we, why dont we, shall we just, may as well, might as well,
     and thank you, wed better, would you ever, will you ever, could you ever, be sure and, you might, is there a way you could, is there a way you can,
     is there any way you could, is there any way you can, how about, id sure appreciate it if youd, itd be great if youd
   please first: best
@@ -158,11 +158,12 @@ words:
   verb=mute link: muted
   verb=unmute order: unmute, un mute, off mute
   verb=dock order: >-
-    dock, return, to base, to the base, to its base, to dock, to the dock, to its dock, go home, recharge, charge, to charge, to the charger, to its charger,
-    to the charging station, to his dock, to her dock, to his base, park, back to the dock, back to base, for charging, to bed, go back to the dock,
+    dock, to base, to the base, to its base, to dock, to the dock, to its dock, to charge, to the charger, to its charger,
+    to the charging station, to his dock, to her dock, to his base, return to base, back to the dock, back to base, for charging, go back to the dock,
     go back to base, to go charge, go charge, to go home, to go back, to your dock, to your base, to your charger, on its charger, on the charger,
     on its dock, on the dock, on charge, on its base, in its dock
-  verb=dock: home
+  verb=dock order loose: return, go home, recharge, charge, park, to bed
+  verb=dock loose: home
   order sends: send, tell, have, ask
   verb=clean order: >-
     clean, vacuum, hoover, mop, sweep, to clean, to vacuum, start cleaning, clean up, a quick vacuum, a quick hoover, a quick clean, a clean, a quick mop,
@@ -495,6 +496,10 @@ words:
   name=north: north
   name=ceiling: ceiling, overhead
   name=desk: desk, table
+  name=desk_lamp: desk lamp, table lamp
+  name=island: island
+  name=list/tasks: to do, to do list, task list
+  name=list/shopping: shopping, grocery, groceries
   name=bedside: bedside, nightstand
   name=wall: wall
   name=pendant: pendant, hanging
@@ -558,4 +563,4 @@ words:
   foreign: >-
     later, tomorrow, tonight, yesterday, morning, evening, sunset, sunrise, if, when, unless, until, while, after, before, why, how, should, was, were, did,
     didnt, wont, cant, doesnt, might, must, always, usually, sometimes, he, she, they, we, i, you, said, broken, or, are you going to, thanks for,
-    thank you for, ill, do i, do we, do you, shall i, should i, should we, do not, hell, shell, hour, hours, no one
+    thank you for, ill, do i, do we, do you, shall i, should i, should we, do not, hell, shell, hour, hours, no one, give up, get up, pick up, to come on, to do list

@@ -10,6 +10,7 @@ rules:
   set: "(调节|调整|设置|调|设|改)"
   to: "(到|为|成|至)"
   all: "(都|全部|全都|全|统统)"
+  everyone: "(大家|所有人|全家|其他房间)"
   timer: "(计时器|定时器|倒计时|计时|定时|timer)"
   begin: "(设置|设定|设|定|订|创建|新建|开始|启动|开启|开|来|上|弄|整|搞|掐|我要|set) [一下] [一个|个]"
   start: "(<begin>|再 (设|定|来) [一个|个])"
@@ -20,7 +21,7 @@ rules:
   timers: "[我的] [{place} [里] [的]] (所有|全部) [的] [{place} [的]] <timer>"
   cancel: "(取消|取消掉|删除|删掉|清除|停止|停掉|关闭|关掉|结束)"
   left: "(还有|还剩 [下]|剩 [下|余]|还要) (多久|多长时间|多少时间|几分钟|多少分钟|多少秒|多少)"
-  slip: "{duration} [[之|以] 后] [啊|哦] (不|不对|不是|还是)"
+  slip: "{duration} [[之|以] 后] [啊|哦] (不|不不|不不不|不对|不是|还是)"
   later: "([在] [<slip>] {duration} [之|以|过] 后|[再] (过|等|待|隔) [个] {duration} [[之|以] 后]|再 {duration} 就)"
   remind: "[记得] (提醒|叫|喊|通知) [一下] (我|我们) [一下|一声]"
   wake: "[记得] ((叫醒|喊醒) 我|(叫|喊) 我 (起床|起来)|把 我 叫醒)"
@@ -29,7 +30,8 @@ rules:
 
 intents:
   - does: later
-    sentences: ["<later> [再] {command}", "{command} <later> [自动] {rest}", "{command} <begin> {duration} [的] <timer>"]
+    sentences: ["<later> [再] {command}", "{command} <later> [自动] {rest}", "{command} <begin> {duration} [的] <timer>",
+                "{command} 定时 {duration} {rest}"]
   - does: during
     sentences: ["{command} [个] {duration} [{rest}]", "{command} {duration} [[之|以] 后|就|然后|再] [自动] (关|关掉|关闭)"]
   - does: add_item
@@ -38,6 +40,7 @@ intents:
       - "(<ba> {item} (加入|加到|添加到|添到|添进|记到|记在|放到|放进|加进|写到|写进|记进|加在|写在|列到|列进)|{item} (加到|添加到|添到|记到|加进|写进|记进|记在|加入)) {target}"
       - "[<ba>] {item} (记|加|写) {target} (里|上)"
       - "(添加|加|记) [个] {item} (到|进) {target}"
+      - "{target} (新增|添加) {item}"
       - "(还有|还要|再 (加|记|来) [上|个|一个]) {item}"
       - "{item} 也 (加|记|写) [上|进去]"
   - does: complete_item
@@ -56,7 +59,7 @@ intents:
   - does: play
     sentences: ["[(在|用|让) {target}] (播放|放一首|来一首|来首|放首|放点) [{media}] {item}", "(在|用|让) {target} (放|播) [一下|一首|首] {item}", "我想听 {item}"]
   - does: broadcast
-    sentences: ["(广播|播报) [一下] {message}", "(通知|告诉|跟) (大家|所有人|全家|其他房间) [说] {message}"]
+    sentences: ["(广播|播报) [一下] {message}", "((通知|告诉) <everyone> [说]|跟 <everyone> 说) {message}"]
   - does: respond
     sentences: ["(你好|嗨|哈喽|您好) [管家|家庭助手]", "(管家|家庭助手) (你好|您好)"]
     says: 你好，有什么可以帮你？
@@ -81,8 +84,10 @@ intents:
       - "[<start>] [<slip>] {duration} [的] [{label} [的]] <timer> [开始]"
       - "((倒数|掐|计) [个] {duration}|(计|掐|定) [个] {duration} [的] (时|表)|(计|定) 个 时 {duration})"
       - "[<ba>|给] [{label} [的]] <timer> [<set>|设定|定] [<to>] [<slip>] {duration}"
-      - "<start> [{label} [的]] <timer> [<to>|时长|时间] {duration}"
+      - "<start> [{label} [的|用的]] <timer> [<to>|时长|时间] {duration}"
       - "<start> {duration} [的] <timer> (叫|叫做|名字叫|名为) {label}"
+      - "<start> (<timer> (叫|叫做|名字叫|名为) {label} {duration}|{label} 的 {duration} [的] <timer>)"
+      - "给 {label} <start> {duration} [的] <timer>"
       - "<start> ({duration} [[之|以] 后] [的] 闹钟|<later> 开始 <timer>)"
       - "<later> (<wake>|<remind> [{message}])"
       - "<remind> <later> {message}"
@@ -199,7 +204,10 @@ lists:
     reminder: [提醒]
   reserved:
     # With a question mark, these ask.
-    supposing: [了吧, 了哈]
+    supposing: [了, 了吧, 了哈, 了啊, 了呀, 了哦, 了哇, 了嘛, 啦]
+    # Straight after a device, an `ability` asks what it can do, unless the sentence has a `softener`.
+    ability: [能, 可以, 可不可, 也能, 也可以, 还能, 都能]
+    softener: [一下, 帮, 给, 把, 麻烦, 请, 了, 掉, 关上, 先]
     particle: [了, 啦, 呢]
     opener: [麻烦你, 麻烦帮, 请帮我, 请你, 能不能帮, 能帮我, 可以帮我]
     reason: [因为, 不然, 要不然, 免得, 省得, 以免, 好让]
@@ -210,13 +218,13 @@ lists:
     # What follows a landmark that says where a device is.
     beside: [旁边的, 旁边那个, 旁边那盏, 边上的, 上方的, 下面的, 下面那个, 底下的, 后面的, 那儿的, 那里的, 那边的]
     refusal: [别, 不要, 不用, 不想, 甭, 莫]
-    retraction: [还是, 想想, 拉倒, 再, 先, 想得美, 做梦, 休想, 没门, 才怪, 从, 作罢, 取消, 不急, 不必, 得了吧, 收回]
+    retraction: [还是, 想想, 拉倒, 再, 先, 想得美, 做梦, 休想, 没门, 才怪, 从, 作罢, 取消, 不急, 不必, 得了吧, 收回, 必要, 主意, 反悔, 已经开, 已经关]
     statement: [了, 啦, 呢, 要, 在, 好, 太, 很, 有, 没, 不, 得, 我, 咱, 他, 她, 它, 都, 真, 怕, 还, 又, 着, 挺, 比较, 啊, 呀, 耶, 喔, 直, 净, 该, 来, 忘, 想,
                 正, 快, 特别, 超, 贼, 满, 全是, 今天, 今儿, 外面, 外头, 大, 天, 冷, 热, 闷, 潮, 吵, 臭, 晒, 刺眼, 反光, 费电, 省电, 浪费, 准备, 睡觉, 开始,
                 马上, 已经, 多, 重, 看得见, 到了, 眯, 接]
     condition: [如果, 要是, 假如, 的话, 时候, 以后, 之后, 以前, 之前, 过后, 说, 告诉, 以为, 听说, 问, 帮我, 给我, 把, 吧, 请, 麻烦, 每, 只, 万一, 除, 就, 才,
                 喊, 让我, 昨天, 上次, 谢谢, 留, 但, 不过, 可是, 算了, 玩笑, 骗, 逗, 自己, 我来, 不可能, 梦, 假设, 提醒, 知道, 要听, 想听, 也开, 也关, 也要,
-                那个, 那种, 叫你, 叫我, 叫他, 叫她, 上回, 听成, 趁, 那天, 前天, 平时, 老是, 念叨, 唠叨, 嚷, 这句, 那句, 口令]
+                那个, 那种, 叫你, 叫我, 叫他, 叫她, 上回, 听成, 趁, 那天, 前天, 平时, 老是, 念叨, 唠叨, 嚷, 这句, 那句, 口令, 写了, 写着, 我讲, 交代, 嘱咐, 吩咐, 一旦]
     asking: [吗, 么, 谁, 哪, 咋, 为啥, 多少, 多久, 几, 是不是, 有没有]
     future: [明天, 后天, 今晚, 明早, 待会, 等, 一会, 过会, 晚点, 回头, 晚上, 早上, 下午, 中午, 半夜, 周末, 周, 星期, 礼拜, 下个月, 明年, 改天, 过几天, 到时,
              夜里, 傍晚]
@@ -230,18 +238,26 @@ lists:
                  别关了, 不关了, 学会了]
     degree: [得]
     no_result: [好, 正, 刚, 舒服, 合适, 恰, 可以, 不错, 够, 多, 少, 快, 慢, 早, 吗, 么, 呢, 吧, 如果, 要是, 的话, 昨天, 说, 但, 就, 时候, 漂亮, 喜欢]
-    label: [不, 别, 没, 把, 给, 的, 了, 再, 后, 我, 你, 请, 个, 是, 有, 全部, 怎么, 怎样, 如何, 什么, 取消, 删除, 删掉, 停止, 关闭, 关掉, 暂停, 继续, 恢复,
+    label: [不, 别, 没, 把, 给, 的, 了, 再, 后, 我, 你, 他, 她, 请, 个, 是, 有, 全部, 怎么, 怎样, 如何, 什么, 取消, 删除, 删掉, 停止, 关闭, 关掉, 暂停, 继续, 恢复,
             设, 定, 开始, 启动, 创建, 延长, 增加, 缩短, 减少, 看看, 查看, 计时, 闹钟, 提醒, 分钟, 小时, 秒, 今天, 明天, 已经, 刚才]
+    # Dropped from the start of a timer's name.
+    before_label: [叫, 叫做, 叫作, 名叫, 名字叫, 名为, 倒数, 马上, 现在, 立刻, 赶紧, 快点, 重新, 顺便, 管家, 那, 就, 先, 嗯, 呃]
+    # Between a device and a length of time, this sets no timer.
+    scheduling: [定时]
     ending: [吗, 没, 没有, 呢, 和, 倒]
     dangling: [把, 将, 和, 跟, 或者, 然后, 再, 还有, 以及, 并且, 除了, 的, 调到, 调成, 设为, 设置为, 设成, 百分之, 帮我, 给我, 请, 那个, 呃, 如果, 因为]
     last_unit: [分钟, 秒, 秒钟]
+    # No broadcast ends so.
+    bulletin: [天气, 预报, 新闻, 时间, 温度, 湿度, 状态, 清单]
     # Dropped from the end of a reminder.
     courtesy: [谢谢, 好吗, 行吗, 可以吗]
     question: [什么, 啥, 吗, 没, 多少, 哪, 呢, 别的, 其他]
     slip: [不对, 我是说, 说错了, 不对是]
     joint: [和, 跟, 还有, 以及]
     again: [是, 加, 加个, 要, 记, 买]
-    no_item: [它, 你, 他, 她, 这, 那, 谢, 开, 关, 事]
+    no_item: [它, 你, 他, 她, 这, 那, 谢, 开, 关, 事, 就是, 多久, 分钟, 小时]
+    # At either end of an item or its list, these tell that it was added.
+    done: [了, 已经]
     # Dropped from an item.
     before_item: [一条, 一项, 一个, 一件事, 一下, 一样, 那个, 这个]
     after_item: [都, 也, 全都, 可以, 给我, 帮我, 已经, 那个]
@@ -249,6 +265,7 @@ lists:
     cognate: [水, 花]
     # After a length of time, these make it a delay.
     ending_it: [关, 停, 熄, 再]
+    present: [现在, 先, 马上, 立刻]
     pronoun: [它, 这个, 那个, 所有, 东西]
     games: [游戏]
 

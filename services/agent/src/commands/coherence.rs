@@ -53,6 +53,33 @@ impl<'a> Situation<'a> {
         Some(())
     }
 
+    /// Whether it has the words of an order, and yet asks or tells.
+    pub(super) fn only_sounds_like_order(
+        &self,
+        clause: &Clause<'_>,
+        words: &[Word],
+        sounds_asked: bool,
+    ) -> bool {
+        if clause.is_question() || clause.has(Flag::Wish) {
+            return false;
+        }
+        // "Kitchen light on?" and 灯关了？ ask, and "can you turn it on?" does not.
+        let is_bare = !clause.has(Flag::Please) && (!clause.has(Flag::Order) || clause.has_only_participle());
+        let supposes = || self.ending("supposing", words).is_some() && !self.holds("ability", words);
+        let after = clause.mention.end().and_then(|end| words.get(end..)).unwrap_or_default();
+        // 台灯能调暗吗 asks what it can do, and 台灯能调暗一点吗 wants it done.
+        let asks_ability = self.opening("ability", after).is_some()
+            && clause.get(Class::Size).is_none()
+            && clause.number.is_none()
+            && !self.holds("softener", words);
+        // "The TV shut off."
+        let is_past = self.opening("past", after).is_some()
+            && !after[0].follows_pause
+            && self.grammar.vocabulary.is(Flag::Det, &words[..1])
+            && !clause.has(Flag::Please);
+        (sounds_asked && (is_bare || supposes())) || asks_ability || is_past
+    }
+
     /// Whether it may be telling what is so: an order in the same words would have something to change.
     fn is_report(&self, (clause, targets): &Part<'_>) -> bool {
         let is_untrue = |id: &ThingId| {

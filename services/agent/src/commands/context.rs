@@ -51,7 +51,8 @@ impl<'a> Situation<'a> {
         let mut things = context.things.clone();
         let survey = self
             .last_clause(context)
-            .filter(|(last, _)| last.is_question() && self.is_survey(last) && !last.has(Flag::All));
+            .filter(|(last, _)| last.is_question() && !last.has(Flag::All))
+            .filter(|(last, _)| self.is_survey(last) || last.is(Class::Ask, "what"));
         if let Some(asked) = survey.and_then(|(last, _)| last.get(Class::Verb)) {
             narrow(&mut things, |id| is_in_state(self.entity(id), asked) == Some(true));
         }
@@ -84,6 +85,13 @@ impl<'a> Situation<'a> {
             } else {
                 Vec::new()
             };
+            // 那台也关掉 is not about what was just turned off.
+            let means_another = first.has(Flag::Too)
+                && first.mention.is_empty()
+                && !(is_other || first.has_value() || first.flags.has_any(&[Flag::All, Flag::Not]));
+            if means_another && !first.is_question() && !context.undo.is_empty() && is_same_deed() {
+                return None;
+            }
             // 主卧的也拉上 is about the same sort of device.
             let first = clauses.first_mut()?;
             let mention = &first.mention;

@@ -94,7 +94,6 @@ impl<'a> Situation<'a> {
     }
 
     fn resolve(&self, parse: &Parse<'a>, words: &[Word], context: &Context<'_>) -> Option<Understood<'a>> {
-        (!context.sounds_asked || self.ending("supposing", words).is_none()).then_some(())?;
         let mut clauses = completed(&parse.clauses)?;
         let sequel = self.sequel(&mut clauses, context)?;
         let mut understood = Understood {
@@ -109,14 +108,7 @@ impl<'a> Situation<'a> {
             .any(|it| it.get(Class::Refer).is_some() || (it.has(Flag::All) && !it.has_target()));
         let mut focus = if refers { self.spoken_of(context) } else { context.things.clone() };
         for (index, clause) in clauses.iter().enumerate() {
-            // "Kitchen light on?" asks, and "can you turn it on?" does not.
-            if context.sounds_asked
-                && !clause.is_question()
-                && !clause.flags.has_any(&[Flag::Please, Flag::Wish])
-                && (!clause.has(Flag::Order) || clause.has_only_participle())
-            {
-                return None;
-            }
+            (!self.only_sounds_like_order(clause, words, context.sounds_asked)).then_some(())?;
             // "Leave it on for an hour" ends it then.
             (!clause.has(Flag::Not) || !clause.is(Class::Unit, "minutes")).then_some(())?;
             let earlier = clauses[..index].iter().rev().find_map(|other| other.mention.place);
@@ -173,6 +165,9 @@ impl<'a> Situation<'a> {
         let (mention, vocabulary) = (&clause.mention, &self.grammar.vocabulary);
         if !clause.has_deed() && !mention.has_whole_name() {
             return None;
+        } else if mention.kind() == Some("scene") && mention.names.is_empty() && !mention.is_placed() {
+            // That the home has just one scene does not make it the one that is meant.
+            return None;
         } else if clause.is(Class::Refer, "other") && !mention.is_placed() && !clause.has(Flag::All) {
             let others = self.others(clause, focus, context)?;
             let is_one = others.len() == 1 || mention.flags.has(Flag::Plural);
@@ -205,6 +200,9 @@ impl<'a> Situation<'a> {
             Some("lock" | "unlock") if self.is_survey(clause) => Some(vec!["door"]),
             _ => None,
         });
+        // 回家 and "go home" are for no robot that is not spoken of, though 拖一下厨房 is.
+        let is_meant = !clause.has(Flag::Loose) || (mention.is_placed() && clause.is(Class::Verb, "clean"));
+        let implied = implied.filter(|_| is_meant);
         let may_refer = !mention.is_placed()
             && clause.excepted.is_empty()
             && !clause.has(Flag::Wish)

@@ -201,10 +201,18 @@ impl Inventory {
             let is_room =
                 |end: &usize| words[0].is_han() && vocabulary.value(Class::Room, &words[..*end]).is_some();
             let straddling = (2..words.len()).find(is_room).map(|end| &words[end - 1..=end]);
+            // Nor is 岛台灯, and 落地灯 is no 地灯.
+            let is_torn = |run: &&[Word]| {
+                run[0].is_han()
+                    && vocabulary.gloss(&run[..2]).is_some()
+                    && vocabulary.value(Class::Kind, &run[2..]).is_some()
+            };
+            let torn = words.windows(3).find(is_torn).map(|run| &run[1..]);
             for part in parts(words, LONGEST_PART) {
-                if straddling.is_none_or(|it| !part.starts_with(it)) {
-                    note(&mut self.by_part, part_key(part, words::sound(part)), id);
+                if straddling.is_some_and(|it| part.starts_with(it)) || torn == Some(part) {
+                    continue;
                 }
+                note(&mut self.by_part, part_key(part, words::sound(part)), id);
                 if let Some(gloss) = vocabulary.gloss(part) {
                     note(&mut self.by_gloss, gloss.clone(), id);
                     (part.len() == words.len()).then(|| note(&mut self.by_whole_gloss, gloss.clone(), id));

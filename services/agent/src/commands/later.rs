@@ -8,25 +8,27 @@ use super::{
     changes::data_of,
     context::Context,
     home::Understood,
-    parsing::{Class, Flag, MAX_CLAUSES},
+    intent::Intent,
+    parsing::{Class, Clause, Flag, MAX_CLAUSES},
     phrasebook::fill,
     reading::{MAX_WORDS, Reading},
     said,
     targets::Targets,
     template::Slot,
     undo::opposite,
-    words::{self, words_of},
+    words::{self, Word, words_of},
 };
 
 impl Situation<'_> {
-    /// `lasts` if the command runs now, and is taken back later.
     pub(super) fn delayed(
         &self,
         sentence: &str,
+        said_words: &[Word],
         reading: &Reading<'_>,
-        lasts: bool,
         context: &Context<'_>,
     ) -> Option<Decision> {
+        // Such a command runs now, and is taken back later.
+        let lasts = reading.intent() == Intent::During;
         let command = [reading.words(Slot::Command)?, reading.words(Slot::Rest).unwrap_or_default()].concat();
         // In "…, dinner's in ten minutes" and 打开电饭煲再定个计时器, the time is not the order's.
         let last = command.last_chunk::<1>()?;
@@ -36,19 +38,33 @@ impl Situation<'_> {
         (!last[0].is_possessive() && !vocabulary.is(Flag::And, &command[end - 1..end])).then_some(())?;
         // In 电视再二十分钟就关掉, the verb after the time is for later.
         (!lasts || !self.holds("ending_it", reading.words(Slot::Rest).unwrap_or_default())).then_some(())?;
+        // "Every ten minutes" repeats, and the 十分 of 十分亮 is "very".
+        let repeats = !last[0].is_han() && vocabulary.is(Flag::All, last);
+        (!repeats && !vocabulary.is(Flag::Excess, reading.words(Slot::Duration)?)).then_some(())?;
+        // A delay in the middle of a command comes before its verb: 开个十分钟就好 has none.
+        let rest = reading.words(Slot::Rest).filter(|_| !lasts);
+        rest.is_none_or(|rest| vocabulary.holds(&[Flag::Order], rest)).then_some(())?;
         let understood = self.understand(&command, context).filter(Understood::is_order)?;
         let own_verbs = understood.parts.iter().filter(|(clause, _)| !clause.has(Flag::Borrowed)).count();
         // In "turn it on, and off in an hour", only the last is for later.
         if own_verbs > 1 && reading.begins_with(Slot::Command) {
             return None;
         }
+        // Nor is what is wanted "now".
+        (lasts || understood.parts.len() == 1 || !self.holds("present", &command)).then_some(())?;
+        // In 关掉台灯，电视十分钟后关, the 关 does not end what the first one began.
+        let duration_end = reading.words(Slot::Duration)?.last();
+        let tail = said_words.rsplit(|word| Some(word) == duration_end).next()?;
+        let ends = |(clause, _): &(Clause<'_>, _)| matches!(clause.get(Class::Verb), Some("off" | "shut" | "close"));
+        (!lasts || !self.holds("ending_it", tail) || !understood.parts.iter().any(ends)).then_some(())?;
         let now = self.home_decision(sentence, &understood, context);
         let is_unknown_home = self.home.entities.is_empty() && !lasts;
         let is_elsewhere = understood.parts.iter().any(|(_, targets)| !matches!(targets, Targets::These(_)));
-        if is_elsewhere && !is_unknown_home {
+        let actions = now.actions();
+        // What would be refused now is not promised for later.
+        if (is_elsewhere || actions.is_empty()) && !is_unknown_home {
             return Some(now);
         }
-        let actions = now.actions();
         let stands_alone = context.chosen.is_empty()
             && !understood.is_sequel
             && understood

@@ -31,6 +31,7 @@ impl Situation<'_> {
     ) -> Option<Decision> {
         let (item, target) = (reading.words(Slot::Item)?, reading.words(Slot::Target).unwrap_or_default());
         self.grammar.vocabulary.value(Class::Refer, item).is_none().then_some(())?;
+        (reading.intent() != Intent::AddItem || !self.tells_of_adding(sentence, item, target)).then_some(())?;
         let item = self.without_trimmings(self.as_corrected(item));
         (!target.is_empty()
             || reading.intent() != Intent::AddItem
@@ -129,6 +130,14 @@ impl Situation<'_> {
             && !self.holds("no_item", item)
             && !self.grammar.vocabulary.holds(&[Not, Please, Felt, Query], item)
             && (item[0].is_han() || !self.grammar.vocabulary.holds(&[Order, Foreign, Link, Prep], &item[..1]))
+    }
+
+    /// 清单里加了鸡蛋, 鸡蛋加到清单了 and 鸡蛋已经加到清单.
+    fn tells_of_adding(&self, sentence: &str, item: &[Word], target: &[Word]) -> bool {
+        let is_done = |words| self.opening("done", words).or(self.ending("done", words)).is_some();
+        // The 鸡 of 鸡蛋已经加到 sounds like a 记 that leads in to the item.
+        let holds_verb = item[0].is_han() && self.ending("again", item).is_some();
+        (is_done(item) || is_done(target) || holds_verb) && !self.holds("imperative", &words_of(sentence))
     }
 
     /// Without the 一条 before it, and the 都 after it.

@@ -50,6 +50,19 @@ pub fn parse(words: &[Word]) -> Option<f64> {
     }
 }
 
+/// Whether `at` falls inside a number: 四|十, 两|三, 八点|十, "twenty|five".
+pub fn is_cut_at(words: &[Word], at: usize) -> bool {
+    let is_numeral = |word: &Word| word.is_han() && parse(std::slice::from_ref(word)).is_some();
+    match words.split_at(at) {
+        (_, [first, ..]) if first.follows_pause => false,
+        ([.., whole, point], [first, ..]) if point.text == "点" => is_numeral(whole) && is_numeral(first),
+        ([.., last], [first, ..]) => {
+            (is_numeral(last) && is_numeral(first)) || parse(&words[at - 1..=at]).is_some()
+        }
+        _ => false,
+    }
+}
+
 /// The same words with "7pm" and "5min" cut after their digits.
 pub fn apart_from_units(words: &[Word]) -> Vec<Word> {
     let pieces = words.iter().flat_map(|whole| {

@@ -72,7 +72,9 @@ impl<'a> Situation<'a> {
     pub(super) fn readings(&self, words: &[Word]) -> Vec<Reading<'a>> {
         let mut known = HashMap::new();
         let mut fits = |slot, span: Range<usize>| {
-            *known.entry((slot, span.clone())).or_insert_with(|| self.fits(slot, &words[span]))
+            *known.entry((slot, span.clone())).or_insert_with(|| {
+                self.fits(slot, &words[span.clone()]) && self.fits_between(slot, words, span)
+            })
         };
         let mut readings = Vec::new();
         for pattern in &self.grammar.patterns {
@@ -119,6 +121,15 @@ impl<'a> Situation<'a> {
             // These are looked at once the rest of the sentence has matched.
             Slot::Unknown | Slot::Message | Slot::Command | Slot::Rest | Slot::Target => true,
             list => self.grammar.value(list, words).is_some(),
+        }
+    }
+
+    /// Whether the words around `span` let it fill the slot.
+    fn fits_between(&self, slot: Slot, words: &[Word], span: Range<usize>) -> bool {
+        match slot {
+            Slot::Duration | Slot::Length => !numbers::is_cut_at(words, span.start),
+            Slot::Label => !self.schedules_device(&words[span.clone()], &words[span.end..]),
+            _ => true,
         }
     }
 

@@ -16,6 +16,10 @@ use super::{
 /// Each of these does a thing of its own, so nobody means all of them.
 pub const ONE_AT_A_TIME: [&str; 5] = ["scene", "script", "button", "input_button", "automation"];
 
+/// In bytes: four letters, or two Chinese characters.
+const SHORTEST_SHARED_ENDING: usize = 4;
+const OPEN_AIR: [&str; 4] = ["garden", "porch", "terrace", "balcony"];
+
 #[derive(Debug)]
 pub enum Targets {
     These(Vec<ThingId>),
@@ -92,6 +96,22 @@ impl<'a> Situation<'a> {
         }
     }
 
+    /// Switches may do anything, so only their names can show that two do the same: 主卧电热毯 and 次卧电热毯.
+    fn does_the_same(&self, id: ThingId, model: ThingId) -> bool {
+        let (thing, other) = (self.thing(id), self.thing(model));
+        let end_alike = |one: &String, other: &String| {
+            let shared = one.chars().rev().zip(other.chars().rev()).take_while(|(a, b)| a == b);
+            shared.map(|(letter, _)| letter.len_utf8()).sum::<usize>() >= SHORTEST_SHARED_ENDING
+        };
+        self.domain(model) != "switch"
+            || self.is_a(model, "light")
+            || thing.head & other.head != 0
+            || thing
+                .names
+                .iter()
+                .any(|name| other.names.iter().any(|its| name == its || end_alike(name, its)))
+    }
+
     /// All that fit the name, the kind and the place that were said. With `loosely`, a sensor of such a device does too.
     pub(super) fn pool(&self, mention: &Mention<'_>, loosely: bool) -> Vec<ThingId> {
         let kind = mention.kind().map(|kind| self.grammar.vocabulary.kind(kind));
@@ -102,10 +122,12 @@ impl<'a> Situation<'a> {
         let is_loose =
             kind.is_none() && mention.names.iter().any(|name| !name.is_whole) && mention.names.len() == 1;
         let indicator = if is_loose { self.grammar.vocabulary.kind("indicator") } else { 0 };
+        let is_open_air =
+            |area| OPEN_AIR.iter().any(|room| self.lexicon.inventory.room(room).areas.contains(&area));
         let fits = |id: &ThingId| {
             let thing = self.thing(*id);
             let is_named_so = loosely || !mention.names.is_empty() && mention.kind() != Some("light");
-            (like.is_none_or(|like| self.is_like(*id, like)))
+            (like.is_none_or(|like| self.is_like(*id, like) && self.does_the_same(*id, like)))
                 && kind.is_none_or(|kind| {
                     (thing.kinds | if is_named_so { thing.mentions } else { 0 }) & kind != 0
                 })
@@ -114,7 +136,7 @@ impl<'a> Situation<'a> {
                 && thing.head & indicator == 0
                 && here.is_none_or(|here| thing.area == Some(here))
                 && (!wants_outside || thing.is_outside || self.domain(*id) == "weather")
-                && (!wants_inside || !thing.is_outside)
+                && (!wants_inside || !(thing.is_outside || thing.area.is_some_and(is_open_air)))
         };
         match mention.names.first() {
             Some(name) => name.things.iter().copied().filter(fits).collect(),
@@ -137,6 +159,9 @@ impl<'a> Situation<'a> {
         pool.retain(|id| hints.among.as_ref().is_none_or(|among| among.contains(id)));
         pool.retain(|id| hints.kinds.is_none_or(|kinds| self.thing(*id).kinds & kinds != 0));
         self.drop_other_sorts(&mut pool, mention, words);
+        if hints.among.is_none() && names_no_light(clause, words) {
+            pool.retain(|id| self.thing(*id).head & self.grammar.vocabulary.kind("light") == 0);
+        }
         let (here, mut excepts_elsewhere, mut spared) = (self.own_area(), false, Vec::new());
         for exception in &clause.excepted {
             let mut excepted = self.pool(exception, false);
@@ -319,6 +344,18 @@ impl<'a> Situation<'a> {
         };
         narrow(ids, |id| states.contains(&self.entity(id).state.as_str()));
     }
+}
+
+/// Mandarin does not leave out the 灯: 打开显示器 is not about 显示器挂灯.
+fn names_no_light(clause: &Clause<'_>, words: &[Word]) -> bool {
+    let mention = &clause.mention;
+    let [name] = &mention.names[..] else { return false };
+    let (said, light) = (words.get(name.said.clone()).unwrap_or_default(), Word::new("灯"));
+    !name.is_whole
+        && mention.kind.is_none()
+        && !mention.flags.has(Flag::One)
+        && !clause.has_value()
+        && said.iter().all(|word| word.is_han() && !word.sounds_like(&light))
 }
 
 /// As in Home Assistant, "all the fans" and turning on "all the lights" are about the speaker's room.

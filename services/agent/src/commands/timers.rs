@@ -10,6 +10,7 @@ use super::{
     Decision, Situation, Step, durations,
     intent::Intent,
     lexicon::Place,
+    parsing::{Class, runs},
     reading::Reading,
     template::Slot,
     times_of_day::{self, DAY, NOON, TimeOfDay},
@@ -44,6 +45,24 @@ impl Situation<'_> {
             && self.ending("ending", words).is_none()
     }
 
+    /// 空调定时半小时 wants the device switched, and no timer that is called after it.
+    pub(super) fn schedules_device(&self, label: &[Word], after: &[Word]) -> bool {
+        let Some(length) = self.opening("scheduling", after) else { return false };
+        let is_device = |run: &[Word]| {
+            let inventory = &self.lexicon.inventory;
+            run.len() > 1
+                && (self.grammar.vocabulary.value(Class::Kind, run).is_some()
+                    || inventory.holding(run, &words::sound(run)).is_some())
+        };
+        (length + 1..=after.len()).any(|end| durations::parse(&after[length..end]).is_some())
+            && runs(label).any(is_device)
+    }
+
+    /// Without the words that lead in to it: 叫饺子 is 饺子, and 马上 is no name at all.
+    fn name_in<'w>(&self, label: &'w [Word]) -> &'w [Word] {
+        self.opening("before_label", label).map_or(label, |length| self.name_in(&label[length..]))
+    }
+
     /// `None` if the reading makes no sense on a closer look.
     pub(super) fn tool_arguments(&self, reading: &Reading<'_>) -> Option<Arguments> {
         let mut arguments = Arguments::new();
@@ -59,7 +78,8 @@ impl Situation<'_> {
             arguments.extend(given);
         }
         let mut put = |key: &str, value: Value| arguments.insert(key.into(), value);
-        if let Some(label) = reading.words(Slot::Label) {
+        if let Some(label) = reading.words(Slot::Label).map(|it| self.name_in(it)).filter(|it| !it.is_empty())
+        {
             put(if reading.has(Slot::Alarm) { "message" } else { "name" }, words::written(label).into());
         }
         if let Some(place) = reading.words(Slot::Place) {
@@ -71,6 +91,10 @@ impl Situation<'_> {
             let may_hide_date =
                 reading.has(Slot::Clock) && !reading.has(Slot::Day) && !reading.has(Slot::Repeat);
             if self.ending("ending", message).is_some() || (may_hide_date && self.holds("date", message)) {
+                return None;
+            }
+            // 播报天气 wants to be told it.
+            if reading.intent() == Intent::Broadcast && self.ending("bulletin", message).is_some() {
                 return None;
             }
             if !message.is_empty() {

@@ -62,9 +62,11 @@ impl<'a> Situation<'a> {
             && !cut.before.is_empty()
             && !cut.request[0].follows_pause
             && !cut.request[0].is_han();
+        // A scene's name alone orders in "we're home, movie night", and not in 我加了个观影模式.
+        let stands_last = cut.after.is_empty() && cut.request[0].follows_pause;
         let is_request = match understood {
             _ if is_torn => false,
-            Some(_) => clauses().all(|it| !it.has(Flag::Not)),
+            Some(_) => clauses().all(|it| !it.has(Flag::Not) && (it.has_deed() || stands_last)),
             None => is_timer || decision.is_open() || !decision.actions().is_empty(),
         };
         let tells = |remark: &[Word]| {

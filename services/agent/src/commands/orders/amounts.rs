@@ -140,6 +140,12 @@ impl Situation<'_> {
                 || !clause.is(Class::Unit, "percent")
                 || clause.has(Flag::Order) && !clause.has(Flag::Want),
         )?;
+        // 电视太大了 and "the lamp is too low" may be about the thing itself, and no number is complained of.
+        let is_only_place = clause.mention.is_placed() && !clause.mention.is_named();
+ let has_one_dial =
+            (["fan", "climate", "humidifier"].contains(&domain) && !is_only_place) || clause.mention.kind() == Some("media");
+        let says_what = clause.get(Class::Prop).is_some() && !domain.ends_with("number");
+        only_if(!clause.has(Flag::Wish) || has_one_dial || says_what)?;
         let level = clause.get(Class::Level).and_then(|level| level.parse::<f64>().ok());
         // 风量调到低 names a speed.
         let is_unsized = clause.number.is_none() && level.is_none() && clause.get(Class::Size).is_none();

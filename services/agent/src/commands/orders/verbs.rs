@@ -45,7 +45,8 @@ impl Situation<'_> {
             }
             (Some("off"), _) if clause.has(Flag::Forth) && self.is_a(id, "awning") => "open",
             (Some("furl"), _) if self.is_a(id, "awning") => "close",
-            (Some("furl"), _) => "open",
+            (Some("hoist"), _) if self.is_a(id, "curtain") => "close",
+            (Some("furl" | "hoist"), _) => "open",
             // As people say whose first language is Chinese.
             (Some("open"), _) if is_appliance => "on",
             (Some("close"), _) if is_appliance => "off",
@@ -94,6 +95,8 @@ impl Situation<'_> {
             (_, "off" | "shut" | "stop") if SWITCHED.contains(&domain) => off("turn_off"),
             ("automation", "on" | "ajar") => on("turn_on"),
             ("automation", "start" | "run") => on("trigger"),
+            // "Let the cat out."
+            ("script", "off" | "shut") if self.is_a(id, "feeder") && !is_whole_name => Err(Refusal::Unable),
             ("automation" | "script", "off" | "shut" | "stop") => off("turn_off"),
             ("scene", "on" | "ajar" | "start" | "run") => on("turn_on"),
             ("script", "on" | "ajar" | "start" | "run") => self.run_script(id),
@@ -120,6 +123,8 @@ impl Situation<'_> {
             ("lock", "lock" | "shut") => on("lock"),
             ("lock", "unlock" | "ajar") => off("unlock"),
             ("lock", "open") if clause.has(Flag::Order) && clause.mention.has_whole_name() => off("unlock"),
+            // "Clean the robot" is for somebody with a brush.
+            ("vacuum", "clean") if !clause.lends_verb_back() && !clause.has(Flag::Prep) && !clause.mention.is_placed() => Err(Refusal::Unable),
             ("vacuum", "start" | "on" | "ajar" | "run" | "resume" | "clean") => {
                 needing(8_192, "HassVacuumStart", "start")
             }

@@ -133,6 +133,8 @@ impl<'a> Clause<'a> {
             && (!has(Flag::Plain) || has(Flag::Excess));
         match () {
             () if has(Flag::Valued) && !self.has_value() => false,
+            // 主卧二十八度呢.
+            () if has(Flag::About) && !has(Flag::And) && self.number.is_some() => false,
             // 今天好热 is about the weather.
             () if has(Flag::Wish) && has(Flag::Dated) && !self.mention.is_placed() => false,
             () if self.flags.has_any(&[Flag::Wish, Flag::Felt, Flag::Excess]) => {
@@ -306,6 +308,8 @@ impl<'a> Clause<'a> {
             || (flags.has(First) && !self.is_blank())
             || (self.is_excepting && meaning.get(Class::Ask).is_some() && self.mention.flags.has(Det) && !self.is_question())
             || (self.is_pending && !names_something && !may_precede_noun)
+            // 七点 is a time of day, and not seven and a little.
+            || (is_after_number && meaning.values.len() == 1 && meaning.get(Class::Size).is_some())
             // "Too hot to turn on the heating" orders nothing.
             || (self.has(Wish) && self.has(To) && meaning.get(Class::Verb).is_some())
             // The "up" of "on up in the study" is no direction, but that of "turn it up in the study" is.

@@ -23,6 +23,8 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
         match clauses.last_mut() {
             _ if clause.has(Flag::Contrast) && !clause.has_deed() && !clause.has(Flag::Not) => return None,
             Some(last) if clause.has(Flag::Fix) => *last = corrected(last, clause),
+            // In "don't turn on the lamp and turn on the fan", the negation may hold for both.
+            Some(last) if repeats_negated_verb(last, clause) => return None,
             // "The hall and all" is no order for all.
             Some(_)
                 if clause.has(Flag::And)
@@ -135,6 +137,13 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
     clauses.iter().all(Clause::is_request).then_some(clauses)
 }
 
+fn repeats_negated_verb(last: &Clause<'_>, clause: &Clause<'_>) -> bool {
+    [Flag::Not, Flag::Order].iter().all(|flag| last.has(*flag))
+        && [Flag::And, Flag::Order].iter().all(|flag| clause.has(*flag))
+        && !clause.flags.has_any(&[Flag::Contrast, Flag::Not, Flag::Instead])
+        && last.get(Class::Verb) == clause.get(Class::Verb)
+}
+
 fn names_the_same(one: &Clause<'_>, other: &Clause<'_>) -> bool {
     let (one, other) = (&one.mention, &other.mention);
     one.names.iter().map(|it| it.things).eq(other.names.iter().map(|it| it.things))
@@ -152,7 +161,9 @@ fn may_run_on(last: &Clause<'_>, rest: &[Clause<'_>]) -> bool {
     match () {
         () if !clause.has(Flag::RunOn) => true,
         () if last.has_deed() && last.is_question() != clause.is_question() => false,
-        () if !clause.has(Flag::Abutting) || clause.only_excepts() => true,
+        () if clause.only_excepts() => true,
+        // The 吸 of 打开主卧吸顶灯 could begin a further order, but has not been read as one.
+        () if !clause.has(Flag::Abutting) => clause.flags.has_any(&[Flag::Order, Flag::Not]),
         // Two places in a row may be one, as in 主卧卫生间, but three are a list.
         () if is_bare_place(last) && !last.has_deed() => {
             (last.has(Flag::Abutting) && clause.mention.is_placed())

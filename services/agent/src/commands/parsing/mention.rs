@@ -48,6 +48,11 @@ impl<'a> Mention<'a> {
         self.names.iter().any(|name| name.is_whole)
     }
 
+    /// Where the last of its names and its kind ends.
+    pub fn end(&self) -> Option<usize> {
+        self.names.iter().map(|name| name.said.end).chain(self.kind.iter().map(|(_, said)| said.end)).max()
+    }
+
     pub fn is_errand(&self) -> bool {
         self.names.iter().any(|name| name.is_errand)
     }

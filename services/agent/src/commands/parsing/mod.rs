@@ -128,6 +128,14 @@ impl<'a> Path<'a> {
         if joint.has(Flag::And) && self.open.negates_what_follows() && !is_paused {
             return;
         }
+        // In 开灯，不要，开风扇, the negation may be of either.
+        if is_paused && self.open.has(Flag::Not) && !self.open.has_target() && !self.open.has_deed() && !joint.has(Flag::Fix) && matches!(edge.piece, Piece::Word(it) if it.flags.has(Flag::Order)) {
+            return;
+        }
+        // The "no" of "gonnae no put it off" has nothing to correct, so it negates.
+        if joint.has(Flag::Fix) && self.open.has(Flag::Please) && self.open.is_blank() && !is_paused {
+            return;
+        }
         if !joint.has_any(&[Flag::And, Flag::Fix]) {
             let mut open = self.open.clone();
             // The 's of "the telly's on" is "is".

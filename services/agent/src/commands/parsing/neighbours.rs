@@ -62,6 +62,7 @@ impl<'a> Phrase<'a> {
         let is_other_number = || {
             meaning.get(Class::Level).is_some() && numbers::parse(&self.said[..1]).is_some_and(|it| it > 1.0)
         };
+        let is_deed = meaning.get(Class::Verb).or(meaning.get(Class::Dir)).is_some();
         // 婷婷 between two pauses is called, and is no misheard 听听.
         let stands_apart = (self.before.is_empty() || self.said[0].follows_pause)
             && self.after.first().is_none_or(|it| it.follows_pause);
@@ -73,8 +74,15 @@ impl<'a> Phrase<'a> {
                         || (stands_apart && meaning.flags.has(Flag::Filler))
                         || (meaning.flags.has(Flag::Fix) && holds_device())
                 }
-                false => is_other_number(),
+                false => is_other_number() || (is_deed && self.is_plain_as_spelled()),
             }
+    }
+
+    /// 换个, 开门 and 真大 say something as they stand, and are no misheard 换歌, 开猛 and 增大.
+    fn is_plain_as_spelled(&self) -> bool {
+        let (first, rest) = self.said.split_at(1);
+        [Flag::Order, Flag::Felt].iter().any(|flag| self.vocabulary.is(*flag, first))
+            && !self.vocabulary.spelled(rest).is_empty()
     }
 
     /// The "one" of "the back one" is no number, nor is the 一 of 压一压.
@@ -227,6 +235,8 @@ impl<'a> Phrase<'a> {
                 follows(Flag::To) || follows(Flag::Link) || is_a(previous, Class::Kind)
             }
             () if is(Flag::Adverb) => true,
+            // "The inside lights".
+            () if is(Flag::Prep) && follows(Flag::Det) && may_be(Class::Scope) => false,
             // "Turn on the lamp".
             () if is(Flag::Prep) && follows(Flag::Order) => !may_be(Class::Verb),
             // "How many are on upstairs", but "are on the list".

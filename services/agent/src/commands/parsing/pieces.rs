@@ -40,6 +40,14 @@ impl<'a> Situation<'a> {
             && self.grammar.vocabulary.spelled(unit).iter().any(|it| it.get(Class::Unit).is_some())
     }
 
+    /// Whether `at` falls inside a place's name. 打开主卧的灯 holds no misheard 开足 or 我的.
+    fn splits_place(&self, words: &[Word], at: usize) -> bool {
+        let is_place = |said: &[Word]| {
+            self.lexicon.inventory.spot(said, "").is_some() || self.grammar.vocabulary.value(Class::Room, said).is_some()
+        };
+        (at.saturating_sub(2)..at).any(|start| (at + 1..=words.len().min(at + 2)).any(|end| is_place(&words[start..end])))
+    }
+
     fn own_floor(&self) -> Option<&'a Spot> {
         let name = words::words_of(
             &self.home.floors.iter().find(|it| Some(&it.id) == self.here.map(|here| &here.floor))?.name,
@@ -49,7 +57,7 @@ impl<'a> Situation<'a> {
 
     pub(super) fn edges(&self, words: &[Word], start: usize) -> Vec<Edge<'a>> {
         let (vocabulary, inventory) = (&self.grammar.vocabulary, &self.lexicon.inventory);
-        let (mut edges, mut name_end, mut verb_end) = (Vec::new(), 0, 0);
+        let (mut edges, mut name_end, mut verb_end, mut noun_end) = (Vec::new(), 0, 0, 0);
         let whole_name = |things: &'a [ThingId]| {
             let is_errand = things.iter().all(|id| ONE_AT_A_TIME.contains(&self.domain(*id)));
             Piece::Name { things, is_errand }
@@ -65,7 +73,10 @@ impl<'a> Situation<'a> {
 
             let spelled = if said.len() <= LONGEST_PHRASE { vocabulary.spelled(said) } else { &[] };
             let is_heard = spelled.is_empty() && is_han;
-            let meanings = if is_heard { vocabulary.sounding(&sound) } else { spelled };
+            let mut meanings = if is_heard { vocabulary.sounding(&sound) } else { spelled };
+            if is_heard && !meanings.is_empty() && [start, end].iter().any(|at| self.splits_place(words, *at)) {
+                meanings = &[];
+            }
             let spot = inventory.spot(said, &sound).filter(|(_, is_spelled)| *is_spelled || may_sound);
             let base_cost = match is_heard {
                 // 两度 is two degrees before it is 亮度.
@@ -80,13 +91,17 @@ impl<'a> Situation<'a> {
             let moves =
                 |it: &Meaning| it.get(Class::Verb).is_some_and(|verb| verb == "open" || verb == "close");
             verb_end = if is_han && !spans_pause && spelled.iter().any(moves) { end } else { verb_end };
+            let is_noun = is_han && !spans_pause && vocabulary.value(Class::Kind, said).is_some();
+            noun_end = if is_noun { end } else { noun_end };
             let phrase = Phrase::new(vocabulary, words, start..end, meanings);
-            for meaning in meanings.iter().filter(|it| phrase.can_mean(it)) {
+            for meaning in meanings.iter().filter(|it| phrase.can_mean(it) && !(spans_pause && it.flags.has(Flag::Besides))) {
                 let cost = base_cost + reluctance(meaning, meanings) + ACROSS_PAUSE * u32::from(spans_pause);
                 match (meaning.get(Class::Room), meaning.get(Class::Number)) {
                     _ if meaning.get(Class::Scope).is_some_and(|scope| scope == "floor") => {
                         self.own_floor().into_iter().for_each(|floor| add(Piece::Place(floor), cost))
                     }
+                    // A floor that is called Inside knows best what is.
+                    _ if is_place && meaning.get(Class::Scope).is_some_and(|scope| scope == "inside") => {}
                     (Some(room), _) if meaning.values.len() == 1 => {
                         spot.is_none().then(|| add(Piece::Place(inventory.room(room)), cost + ROOM - EXACT));
                     }
@@ -154,6 +169,8 @@ impl<'a> Situation<'a> {
         edges.retain(|edge| match edge.piece {
             Piece::Word(it) if it.flags.has(Flag::Filler) => edge.end >= name_end,
             Piece::Word(it) if it.values.is_empty() => edge.end >= verb_end,
+            // Nor does the 扫 of 扫地机 or the 加 of 加湿器 order anything.
+            Piece::Word(it) if it.get(Class::Verb).or(it.get(Class::Dir)).is_some() => edge.end >= noun_end,
             _ => true,
         });
         edges

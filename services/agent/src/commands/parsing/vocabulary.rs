@@ -93,6 +93,7 @@ pub enum Flag {
     Valued,
     Two,
     Nor,
+    Loose,
     /// In no file: its `all` was said, and does not come from a word such as 家里.
     #[serde(skip)]
     Every,
