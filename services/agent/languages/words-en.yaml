@@ -497,6 +497,7 @@ words:
   name=ceiling: ceiling, overhead
   name=desk: desk, table
   name=desk_lamp: desk lamp, table lamp
+  name=child_lock: child lock
   name=island: island
   name=list/tasks: to do, to do list, task list
   name=list/shopping: shopping, grocery, groceries
@@ -563,4 +564,4 @@ words:
   foreign: >-
     later, tomorrow, tonight, yesterday, morning, evening, sunset, sunrise, if, when, unless, until, while, after, before, why, how, should, was, were, did,
     didnt, wont, cant, doesnt, might, must, always, usually, sometimes, he, she, they, we, i, you, said, broken, or, are you going to, thanks for,
-    thank you for, ill, do i, do we, do you, shall i, should i, should we, do not, hell, shell, hour, hours, no one, give up, get up, pick up, to come on, to do list
+    thank you for, ill, do i, do we, do you, shall i, should i, should we, do not, hell, shell, hour, hours, no one, give up, get up, pick up, to come on, look

@@ -404,6 +404,7 @@ words:
   name=desk_lamp: 台灯
   name=island: 岛台, 中岛
   name=counter: 吧台, 灶台, 柜台
+  name=child_lock: 童锁, 儿童锁
   name=sill: 窗台
   name=vanity: 妆台, 梳妆台, 化妆台
   name=list/tasks: 待办, 待办清单, 待办事项, 任务清单

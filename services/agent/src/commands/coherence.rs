@@ -31,6 +31,7 @@ impl<'a> Situation<'a> {
             let undoes = part.0.is(Class::Verb, "undo");
             (!undoes && !parts[..at].iter().any(|earlier| contradict(earlier, part))).then_some(())?;
         }
+        parts.windows(2).all(|pair| !self.may_share_accessory(&pair[0], &pair[1])).then_some(())?;
         parts.iter().all(|part| !self.is_report(part)).then_some(())?;
         let clauses = parts.iter().map(|(clause, _)| clause.clone()).enumerate();
         for (after, negation) in
@@ -78,6 +79,17 @@ impl<'a> Situation<'a> {
             && self.grammar.vocabulary.is(Flag::Det, &words[..1])
             && !clause.has(Flag::Please);
         (sounds_asked && (is_bare || supposes())) || asks_ability || is_past
+    }
+
+    /// 落地扇和加湿器的童锁 may be the child locks of both.
+    fn may_share_accessory(&self, (first, its): &Part<'_>, (second, theirs): &Part<'_>) -> bool {
+        let is_accessory = |id: &ThingId| self.is_child_lock(*id) || self.is_a(*id, "indicator");
+        let are_accessories =
+            |targets: &Targets| matches!(targets, Targets::These(ids) if ids.iter().any(is_accessory));
+        (first.has(Flag::Borrowed) || second.has(Flag::Borrowed))
+            && !second.mention.has_whole_name()
+            && are_accessories(theirs)
+            && !are_accessories(its)
     }
 
     /// Whether it may be telling what is so: an order in the same words would have something to change.

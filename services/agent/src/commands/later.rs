@@ -55,7 +55,8 @@ impl Situation<'_> {
         // In 关掉台灯，电视十分钟后关, the 关 does not end what the first one began.
         let duration_end = reading.words(Slot::Duration)?.last();
         let tail = said_words.rsplit(|word| Some(word) == duration_end).next()?;
-        let ends = |(clause, _): &(Clause<'_>, _)| matches!(clause.get(Class::Verb), Some("off" | "shut" | "close"));
+        let ends =
+            |(clause, _): &(Clause<'_>, _)| matches!(clause.get(Class::Verb), Some("off" | "shut" | "close"));
         (!lasts || !self.holds("ending_it", tail) || !understood.parts.iter().any(ends)).then_some(())?;
         let now = self.home_decision(sentence, &understood, context);
         let is_unknown_home = self.home.entities.is_empty() && !lasts;

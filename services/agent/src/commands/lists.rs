@@ -31,7 +31,8 @@ impl Situation<'_> {
     ) -> Option<Decision> {
         let (item, target) = (reading.words(Slot::Item)?, reading.words(Slot::Target).unwrap_or_default());
         self.grammar.vocabulary.value(Class::Refer, item).is_none().then_some(())?;
-        (reading.intent() != Intent::AddItem || !self.tells_of_adding(sentence, item, target)).then_some(())?;
+        (reading.intent() != Intent::AddItem || !self.tells_of_adding(sentence, item, target))
+            .then_some(())?;
         let item = self.without_trimmings(self.as_corrected(item));
         (!target.is_empty()
             || reading.intent() != Intent::AddItem

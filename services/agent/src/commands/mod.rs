@@ -130,9 +130,7 @@ impl<'a> Situation<'a> {
         let by_name =
             understood.as_ref().filter(|it| it.is_clear() && it.has_whole_name()).and_then(|_| at_home());
         let errand = |reading: &Reading<'_>| match reading.intent() {
-            Intent::Later | Intent::During => {
-                self.delayed(sentence, words, reading, context)
-            }
+            Intent::Later | Intent::During => self.delayed(sentence, words, reading, context),
             Intent::AddItem | Intent::CompleteItem | Intent::RemoveItem => {
                 self.list_errand(sentence, reading, context)
             }

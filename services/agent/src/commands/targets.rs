@@ -96,6 +96,10 @@ impl<'a> Situation<'a> {
         }
     }
 
+    pub(super) fn is_child_lock(&self, id: ThingId) -> bool {
+        self.lexicon.inventory.glossed("child_lock").binary_search(&id).is_ok()
+    }
+
     /// Switches may do anything, so only their names can show that two do the same: 主卧电热毯 and 次卧电热毯.
     fn does_the_same(&self, id: ThingId, model: ThingId) -> bool {
         let (thing, other) = (self.thing(id), self.thing(model));
@@ -122,6 +126,8 @@ impl<'a> Situation<'a> {
         let is_loose =
             kind.is_none() && mention.names.iter().any(|name| !name.is_whole) && mention.names.len() == 1;
         let indicator = if is_loose { self.grammar.vocabulary.kind("indicator") } else { 0 };
+        // Nor is it its child lock.
+        let spares_locks = is_loose && !mention.names[0].things.iter().all(|id| self.is_child_lock(*id));
         let is_open_air =
             |area| OPEN_AIR.iter().any(|room| self.lexicon.inventory.room(room).areas.contains(&area));
         let fits = |id: &ThingId| {
@@ -134,6 +140,7 @@ impl<'a> Situation<'a> {
                 && mention.names.iter().skip(1).all(|name| name.things.binary_search(id).is_ok())
                 && mention.place.is_none_or(|spot| thing.area.is_some_and(|area| spot.areas.contains(&area)))
                 && thing.head & indicator == 0
+                && !(spares_locks && self.is_child_lock(*id))
                 && here.is_none_or(|here| thing.area == Some(here))
                 && (!wants_outside || thing.is_outside || self.domain(*id) == "weather")
                 && (!wants_inside || !(thing.is_outside || thing.area.is_some_and(is_open_air)))

@@ -232,6 +232,23 @@ fn a_name_is_found_by_its_sound_unless_two_share_it() {
 }
 
 #[test]
+fn part_of_a_name_is_not_taken_for_another_device_or_for_an_order() {
+    let mut world = World::new();
+    for (id, alias) in [
+        ("light.counter", "岛台灯"),
+        ("light.two", "BenQ Desk Lamp"),
+        ("climate.bedroom", "威能地暖"),
+        ("switch.kettle", "抽水机"),
+        ("fan.office", "左百叶窗"),
+    ] {
+        world.home.entities.get_mut(id).unwrap().aliases.push(alias.into());
+    }
+    world.lexicon = Lexicon::of(&world.home, &world.grammar);
+    world.check("", &[("把台灯关掉", "turn_off light.two"), ("打开抽水机", "turn_on switch.kettle")]);
+    world.check("", &["威能地暖", "抽水机", "左百叶窗"].map(|name| (name, "抱歉，这个我还不会。")));
+}
+
+#[test]
 fn questions_are_answered_from_the_home() {
     World::new().check(
         "",

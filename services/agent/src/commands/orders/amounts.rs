@@ -141,9 +141,10 @@ impl Situation<'_> {
                 || clause.has(Flag::Order) && !clause.has(Flag::Want),
         )?;
         // 电视太大了 and "the lamp is too low" may be about the thing itself, and no number is complained of.
-        let is_only_place = clause.mention.is_placed() && !clause.mention.is_named();
- let has_one_dial =
-            (["fan", "climate", "humidifier"].contains(&domain) && !is_only_place) || clause.mention.kind() == Some("media");
+        let mention = &clause.mention;
+        let is_only_place = !mention.is_empty() && mention.kind.is_none() && !mention.has_whole_name();
+        let has_one_dial = (["fan", "climate", "humidifier"].contains(&domain) && !is_only_place)
+            || clause.mention.kind() == Some("media");
         let says_what = clause.get(Class::Prop).is_some() && !domain.ends_with("number");
         only_if(!clause.has(Flag::Wish) || has_one_dial || says_what)?;
         let level = clause.get(Class::Level).and_then(|level| level.parse::<f64>().ok());

@@ -124,7 +124,14 @@ impl Situation<'_> {
             ("lock", "unlock" | "ajar") => off("unlock"),
             ("lock", "open") if clause.has(Flag::Order) && clause.mention.has_whole_name() => off("unlock"),
             // "Clean the robot" is for somebody with a brush.
-            ("vacuum", "clean") if !clause.lends_verb_back() && !clause.has(Flag::Prep) && !clause.mention.is_placed() => Err(Refusal::Unable),
+            ("vacuum", "clean")
+                if (is_whole_name || clause.mention.kind() == Some("vacuum"))
+                    && !clause.lends_verb_back()
+                    && !clause.has(Flag::Prep)
+                    && !clause.mention.is_placed() =>
+            {
+                Err(Refusal::Unable)
+            }
             ("vacuum", "start" | "on" | "ajar" | "run" | "resume" | "clean") => {
                 needing(8_192, "HassVacuumStart", "start")
             }

@@ -129,7 +129,13 @@ impl<'a> Path<'a> {
             return;
         }
         // In 开灯，不要，开风扇, the negation may be of either.
-        if is_paused && self.open.has(Flag::Not) && !self.open.has_target() && !self.open.has_deed() && !joint.has(Flag::Fix) && matches!(edge.piece, Piece::Word(it) if it.flags.has(Flag::Order)) {
+        if is_paused
+            && self.open.has(Flag::Not)
+            && !self.open.has_target()
+            && !self.open.has_deed()
+            && !joint.has(Flag::Fix)
+            && matches!(edge.piece, Piece::Word(it) if it.flags.has(Flag::Order))
+        {
             return;
         }
         // The "no" of "gonnae no put it off" has nothing to correct, so it negates.
@@ -170,12 +176,13 @@ impl<'a> Situation<'a> {
     pub(super) fn parses(&self, words: &[Word]) -> Vec<Parse<'a>> {
         let mut paths = vec![Vec::new(); words.len() + 1];
         paths[0].push(Path::default());
+        let nouns = self.nouns_in(words);
         for start in 0..words.len() {
             let mut here = std::mem::take(&mut paths[start]);
             if here.is_empty() {
                 continue;
             }
-            let edges = self.edges(words, start);
+            let edges = self.edges(words, start, &nouns);
             let is_paused = words[start].follows_pause;
             let is_possessed = words[..start].last().is_some_and(Word::is_possessive);
             let mut more =

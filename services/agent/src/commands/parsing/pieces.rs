@@ -1,5 +1,7 @@
 //! All that the words from one position onwards can be: vocabulary, names, places and numbers.
 
+use std::ops::Range;
+
 use super::{
     Class, Flag, LONGEST_PHRASE,
     clause::Piece,
@@ -43,9 +45,11 @@ impl<'a> Situation<'a> {
     /// Whether `at` falls inside a place's name. 打开主卧的灯 holds no misheard 开足 or 我的.
     fn splits_place(&self, words: &[Word], at: usize) -> bool {
         let is_place = |said: &[Word]| {
-            self.lexicon.inventory.spot(said, "").is_some() || self.grammar.vocabulary.value(Class::Room, said).is_some()
+            self.lexicon.inventory.spot(said, "").is_some()
+                || self.grammar.vocabulary.value(Class::Room, said).is_some()
         };
-        (at.saturating_sub(2)..at).any(|start| (at + 1..=words.len().min(at + 2)).any(|end| is_place(&words[start..end])))
+        (at.saturating_sub(2)..at)
+            .any(|start| (at + 1..=words.len().min(at + 2)).any(|end| is_place(&words[start..end])))
     }
 
     fn own_floor(&self) -> Option<&'a Spot> {
@@ -55,9 +59,44 @@ impl<'a> Situation<'a> {
         Some(self.lexicon.inventory.spot(&name, "")?.0)
     }
 
-    pub(super) fn edges(&self, words: &[Word], start: usize) -> Vec<Edge<'a>> {
+    /// Where devices are called by their whole names, or by a Chinese word for their kind.
+    pub(super) fn nouns_in(&self, words: &[Word]) -> Vec<Range<usize>> {
+        let is_noun = |span: &Range<usize>| {
+            let said = &words[span.clone()];
+            let things = self.lexicon.inventory.spelled(&words::spelling(said));
+            things.iter().any(|id| !ONE_AT_A_TIME.contains(&self.domain(*id)))
+                || (said[0].is_han() && self.grammar.vocabulary.value(Class::Kind, said).is_some())
+        };
+        let spans_from = |start: usize| {
+            let ends = start + 2..=words.len().min(start + LONGEST_PHRASE);
+            ends.take_while(|end| !words[end - 1].follows_pause).map(move |end| start..end)
+        };
+        (0..words.len()).flat_map(spans_from).filter(is_noun).collect()
+    }
+
+    /// Whether it reads a deed or a value into part of `noun`: the 扫 of 扫地机, the 暖 of 地暖, the 百 of 百叶窗.
+    fn tears(&self, edge: &Edge<'_>, start: usize, noun: &Range<usize>, words: &[Word]) -> bool {
+        let is_within = noun.start <= start && edge.end <= noun.end && edge.end - start < noun.len();
+        // The 锁 of 把门锁了 ends a noun, and is the verb all the same.
+        let is_head = || {
+            edge.end == noun.end
+                && self.grammar.vocabulary.is(Flag::Order, &words[start..edge.end])
+                && self.grammar.vocabulary.value(Class::Kind, &words[start..edge.end]).is_some()
+        };
+        let acts = |it: &Meaning| {
+            let classes = [Class::Verb, Class::Dir, Class::Level, Class::Mode, Class::Colour];
+            it.flags.has(Flag::Except) || classes.iter().any(|class| it.get(*class).is_some())
+        };
+        match edge.piece {
+            Piece::Word(meaning) => is_within && acts(meaning) && !is_head(),
+            Piece::Number(_) => is_within,
+            _ => false,
+        }
+    }
+
+    pub(super) fn edges(&self, words: &[Word], start: usize, nouns: &[Range<usize>]) -> Vec<Edge<'a>> {
         let (vocabulary, inventory) = (&self.grammar.vocabulary, &self.lexicon.inventory);
-        let (mut edges, mut name_end, mut verb_end, mut noun_end) = (Vec::new(), 0, 0, 0);
+        let (mut edges, mut name_end, mut verb_end) = (Vec::new(), 0, 0);
         let whole_name = |things: &'a [ThingId]| {
             let is_errand = things.iter().all(|id| ONE_AT_A_TIME.contains(&self.domain(*id)));
             Piece::Name { things, is_errand }
@@ -74,7 +113,8 @@ impl<'a> Situation<'a> {
             let spelled = if said.len() <= LONGEST_PHRASE { vocabulary.spelled(said) } else { &[] };
             let is_heard = spelled.is_empty() && is_han;
             let mut meanings = if is_heard { vocabulary.sounding(&sound) } else { spelled };
-            if is_heard && !meanings.is_empty() && [start, end].iter().any(|at| self.splits_place(words, *at)) {
+            if is_heard && !meanings.is_empty() && [start, end].iter().any(|at| self.splits_place(words, *at))
+            {
                 meanings = &[];
             }
             let spot = inventory.spot(said, &sound).filter(|(_, is_spelled)| *is_spelled || may_sound);
@@ -91,10 +131,11 @@ impl<'a> Situation<'a> {
             let moves =
                 |it: &Meaning| it.get(Class::Verb).is_some_and(|verb| verb == "open" || verb == "close");
             verb_end = if is_han && !spans_pause && spelled.iter().any(moves) { end } else { verb_end };
-            let is_noun = is_han && !spans_pause && vocabulary.value(Class::Kind, said).is_some();
-            noun_end = if is_noun { end } else { noun_end };
             let phrase = Phrase::new(vocabulary, words, start..end, meanings);
-            for meaning in meanings.iter().filter(|it| phrase.can_mean(it) && !(spans_pause && it.flags.has(Flag::Besides))) {
+            for meaning in meanings
+                .iter()
+                .filter(|it| phrase.can_mean(it) && !(spans_pause && it.flags.has(Flag::Besides)))
+            {
                 let cost = base_cost + reluctance(meaning, meanings) + ACROSS_PAUSE * u32::from(spans_pause);
                 match (meaning.get(Class::Room), meaning.get(Class::Number)) {
                     _ if meaning.get(Class::Scope).is_some_and(|scope| scope == "floor") => {
@@ -165,12 +206,11 @@ impl<'a> Situation<'a> {
                 inventory.attribute(&sound).into_iter().for_each(|key| add(Piece::Attribute(key), PART));
             }
         }
+        edges.retain(|edge| !nouns.iter().any(|noun| self.tears(edge, start, noun, words)));
         // The first word of "floor lamp", 台灯, 楼上 or 拉上 is not passed over.
         edges.retain(|edge| match edge.piece {
             Piece::Word(it) if it.flags.has(Flag::Filler) => edge.end >= name_end,
             Piece::Word(it) if it.values.is_empty() => edge.end >= verb_end,
-            // Nor does the 扫 of 扫地机 or the 加 of 加湿器 order anything.
-            Piece::Word(it) if it.get(Class::Verb).or(it.get(Class::Dir)).is_some() => edge.end >= noun_end,
             _ => true,
         });
         edges

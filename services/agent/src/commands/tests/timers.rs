@@ -119,6 +119,32 @@ fn a_device_that_is_called_a_timer_is_still_switched() {
 }
 
 #[test]
+fn the_number_of_a_delay_is_never_cut() {
+    let world = World::new();
+    let config = ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 200, ..ProptestConfig::default() };
+    let frames = [
+        "把水壶打开，#分钟后关掉",
+        "打开水壶#分钟以后关",
+        "水壶开个#分钟就好",
+        "水壶#分钟后关",
+        "过#分钟关水壶",
+    ];
+    proptest!(config, |(minutes in 1..100_usize, frame in proptest::sample::select(frames.to_vec()))| {
+        let digits = ["", "一", "二", "三", "四", "五", "六", "七", "八", "九"];
+        let tens = match minutes / 10 {
+            0 => String::new(),
+            1 => "十".into(),
+            tens => format!("{}十", digits[tens]),
+        };
+        let sentence = frame.replace('#', &(tens + digits[minutes % 10]));
+        let decision = world.situation("", &sentence).decide(&sentence, None, None);
+        let timer = decision.more.last().map_or(&decision.call, |(call, _)| call).as_ref().unwrap();
+        let arguments: Value = serde_json::from_str(&timer.arguments_json).unwrap();
+        prop_assert_eq!(&arguments["minutes"], minutes, "{}", sentence);
+    });
+}
+
+#[test]
 fn nothing_that_opens_with_a_negation_calls_a_tool() {
     let world = World::new();
     let config = ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 500, ..ProptestConfig::default() };
