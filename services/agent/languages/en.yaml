@@ -284,6 +284,17 @@ lists:
     switching: [put on the, put on my, put on our]
     # What is played with one of these is for a language model.
     games: [game, games, quiz, trivia, riddle, chess, with me, role]
+    # No title begins so.
+    no_title: [with, it, nice, fair, dead, along, outside]
+    # A chore after one of these is the speaker's own.
+    resolve: [i need to, we need to, i want to, we want to, i wanna, id like to]
+    # These move a thing, and so neither switch nor dim it.
+    handling: [lift, pull up, pull down, pull back, roll up, roll down, draw, extend]
+    # Without a word of `power`, a word of `shutting` is about an appliance's door.
+    shutting: [shut]
+    power: ["off", down, plug, socket, outlet, switch, power, light]
+    # Only with one of these does part of a name reach a child lock.
+    lock: [lock, locks, child, childlock]
 
 says:
   states:

@@ -499,7 +499,7 @@ words:
   name=desk_lamp: desk lamp, table lamp
   name=child_lock: child lock
   name=island: island
-  name=list/tasks: to do, to do list, task list
+  name=list/tasks: to do, to do list, to dos, todo, todo list, todos, task list
   name=list/shopping: shopping, grocery, groceries
   name=bedside: bedside, nightstand
   name=wall: wall

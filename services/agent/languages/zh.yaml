@@ -268,6 +268,25 @@ lists:
     present: [现在, 先, 马上, 立刻]
     pronoun: [它, 这个, 那个, 所有, 东西]
     games: [游戏]
+    no_title: [你说, 你讲, 你唱, 诗, 器, 量]
+    # What is put on with a word of `adding` has to be `audible`.
+    adding: [放点]
+    audible: [歌, 乐, 曲, 声, 音, 戏, 剧, 爵士, 摇滚, 民谣, 古典, 流行, 说唱, 钢琴, 故事, 评书, 新闻, 动画, 好听]
+    # Straight before a word of `no_message`, a `verb_or_noun` is the noun.
+    verb_or_noun: [广播, 播报]
+    no_message: [里, 上说, 中, 坏, 体操, 站, 台, 电台, 剧, 员, 稿, 室, 的, 在, 太, 好吵, 好像, 真, 声音, 音量, 没, 不响, 响了, 停了, 又, 怎么, 是, 说了, 说的, 了, 过, 完, 结束, 关了, 关掉]
+    # After a sentence's first verb, these may put the rest off.
+    finishing: [完, 完了]
+    resolve: [我要, 我想, 我需要, 我想要]
+    handling: [放下, 降下, 落下, 拉下, 卷起, 升起, 撑开, 撑起, 展开, 收起, 收回, 收, 拉起, 合上, 合起, 放出, 遮上, 遮起, 挡上, 放低, 放高, 抬高]
+    shutting: [关上, 关好, 关严, 关紧]
+    power: [插座, 插头, 开关, 电源, 灯]
+    lock: [锁]
+    owning: [的]
+    calling: [啊, 呀]
+    # A `pace` is a fan's only beside a word of `airflow`, or where one is spoken of.
+    pace: [快, 慢]
+    airflow: [风, 吹, 转, 速度, 档]
 
 says:
   states:

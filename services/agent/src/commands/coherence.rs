@@ -6,10 +6,13 @@ use super::{
     parsing::{Class, Clause, Flag},
     questions::is_in_state,
     targets::Targets,
-    words::Word,
+    words::{self, Word},
 };
 
 type Part<'a> = (Clause<'a>, Targets);
+
+/// The `name=` tags of appliances that have a door.
+const WITH_DOOR: [&str; 6] = ["fridge", "freezer", "oven", "dishwasher", "washer", "dryer"];
 
 impl<'a> Situation<'a> {
     /// Takes out of a group what another clause says to leave. `None` for a reading that nobody can have meant.
@@ -32,7 +35,8 @@ impl<'a> Situation<'a> {
             (!undoes && !parts[..at].iter().any(|earlier| contradict(earlier, part))).then_some(())?;
         }
         parts.windows(2).all(|pair| !self.may_share_accessory(&pair[0], &pair[1])).then_some(())?;
-        parts.iter().all(|part| !self.is_report(part)).then_some(())?;
+        parts.windows(2).all(|pair| !self.is_owner_alone(&pair[0].0, &pair[1].0, words)).then_some(())?;
+        parts.iter().all(|part| !self.is_report(part) && !self.is_done_by_hand(part, words)).then_some(())?;
         let clauses = parts.iter().map(|(clause, _)| clause.clone()).enumerate();
         for (after, negation) in
             Vec::from_iter(clauses.filter(|(_, it)| it.has(Flag::Not) && !it.mention.is_empty()))
@@ -78,7 +82,84 @@ impl<'a> Situation<'a> {
             && !after[0].follows_pause
             && self.grammar.vocabulary.is(Flag::Det, &words[..1])
             && !clause.has(Flag::Please);
-        (sounds_asked && (is_bare || supposes())) || asks_ability || is_past
+        let is_for_later = self.waits_for_an_end(words) && !clause.mention.is_errand();
+        (sounds_asked && (is_bare || supposes()))
+            || asks_ability
+            || is_past
+            || is_for_later
+            || self.is_own_chore(clause, words)
+    }
+
+    /// 看完了关电视 may mean once it is over. 看完了，关电视 and 看完了关掉吧 say that it is.
+    pub(super) fn waits_for_an_end(&self, words: &[Word]) -> bool {
+        let after_verb = words.get(1..).unwrap_or_default();
+        let Some(length) = self.opening("finishing", after_verb) else { return false };
+        let rest = &after_verb[length..];
+        self.opening("consequence", rest).is_some()
+            || (rest.first().is_some_and(|it| !it.follows_pause) && self.ending("closer", rest).is_none())
+    }
+
+    /// "I need to vacuum the kitchen" sends no robot.
+    fn is_own_chore(&self, clause: &Clause<'_>, words: &[Word]) -> bool {
+        let Some(start) = self.opening("resolve", words) else { return false };
+        let mention = &clause.mention;
+        let is_script = mention.names.iter().any(|name| {
+            name.said.start == start
+                && !words[0].is_han()
+                && name.things.iter().all(|id| self.domain(*id) == "script")
+        });
+        let is_chore =
+            matches!(clause.get(Class::Verb), Some("clean" | "feed")) || mention.kind() == Some("mower");
+        is_script || (is_chore && mention.names.is_empty() && !clause.has(Flag::Sends))
+    }
+
+    /// 把台灯放下 and "shut the freezer" are about the thing, and not its power.
+    fn is_done_by_hand(&self, (clause, targets): &Part<'_>, words: &[Word]) -> bool {
+        let (Targets::These(ids) | Targets::OneOf(ids)) = targets else { return false };
+        let verb = clause.get(Class::Verb);
+        let is_moved = |id: &ThingId| match verb {
+            Some("open" | "close" | "furl" | "hoist") => {
+                !["cover", "valve", "lock"].contains(&self.domain(*id))
+            }
+            _ => {
+                clause.get(Class::Dir).is_some()
+                    && clause.get(Class::Prop).is_none()
+                    && self.is_a(*id, "light")
+            }
+        };
+        let has_door = |id: &ThingId| {
+            WITH_DOOR.iter().any(|name| self.lexicon.inventory.glossed(name).contains(id))
+                && !self.is_child_lock(*id)
+        };
+        let shuts = matches!(verb, Some("off" | "shut"))
+            && self.holds("shutting", words)
+            && !self.holds("power", words);
+        !clause.is_question()
+            && ((self.holds("handling", words) && ids.iter().any(is_moved))
+                || (shuts && ids.iter().any(has_door)))
+    }
+
+    /// Whether it takes the 糖糖 of 糖糖和果果的台灯 for all that is hers.
+    fn is_owner_alone(&self, first: &Clause<'_>, second: &Clause<'_>, words: &[Word]) -> bool {
+        let (mention, inventory) = (&first.mention, &self.lexicon.inventory);
+        let is_owner = match &mention.names[..] {
+            [] => mention.place.is_some() && mention.like.is_empty(),
+            [name] if !name.is_whole => words.get(name.said.clone()).is_some_and(|said| {
+                let owning = words::spelling(said) + "的";
+                inventory.spot_holding(&words::sound(said)).is_some()
+                    || name
+                        .things
+                        .iter()
+                        .any(|id| self.thing(*id).names.iter().any(|it| it.starts_with(&owning)))
+            }),
+            _ => false,
+        };
+        let span = second.mention.names.first().zip(second.mention.end());
+        let named = span.and_then(|(name, end)| words.get(name.said.start..end)).unwrap_or_default();
+        (first.has(Flag::Borrowed) || second.has(Flag::Borrowed))
+            && is_owner
+            && mention.kind.is_none()
+            && self.holds("owning", named)
     }
 
     /// 落地扇和加湿器的童锁 may be the child locks of both.

@@ -78,7 +78,7 @@ impl<'a> Situation<'a> {
             }
             best.map(|best| Understood { words, ..best })
         };
-        let as_said = attempt(words.to_vec());
+        let as_said = attempt(self.shared_out(words).unwrap_or_else(|| words.to_vec()));
         if as_said.as_ref().is_some_and(Understood::is_clear) {
             return as_said;
         }
@@ -228,6 +228,13 @@ impl<'a> Situation<'a> {
             let is_specific = clause.get(Class::Prop).is_some() || clause.attribute.is_some();
             return is_specific.then(|| self.reading_targets(clause, words, &hints, is_able));
         }
+        // With no fan spoken of, 快点 hurries somebody.
+        let hurries = clause.is(Class::Prop, "speed")
+            && mention.is_empty()
+            && (!clause.has(Flag::Order) || clause.has(Flag::Valued))
+            && self.holds("pace", words)
+            && !self.holds("airflow", words);
+        (!hurries).then_some(())?;
         let each = |kind: &&str| {
             self.targets(
                 clause,

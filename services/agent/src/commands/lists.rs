@@ -43,7 +43,9 @@ impl Situation<'_> {
         let (intent, kinds) = (reading.intent(), Some(self.grammar.vocabulary.kind("list")));
         let is_on = |id| self.is_listed(item, id);
         let hints = Hints { kinds, chosen: context.chosen, ..Hints::default() };
-        let pointers = self.pointers(reading);
+        let mut pointers = self.pointers(reading);
+        // The "to" of "my to do list" leads in to no "do list".
+        pointers.retain(|it| !it.has(Flag::Order) || target.iter().any(Word::is_han));
         let resolve = |clause: &Clause<'_>| match self
             .targets(clause, target, &hints, |id| intent != Intent::AddItem && is_on(id))
         {

@@ -30,6 +30,8 @@ const PASSED_ON: [(&str, Slot); 5] = [
 pub struct Reading<'a> {
     pub pattern: &'a Pattern,
     slots: Vec<(Slot, Vec<Word>)>,
+    /// How many of the template's words matched only by their sound.
+    misheard: usize,
 }
 
 impl Reading<'_> {
@@ -81,8 +83,10 @@ impl<'a> Situation<'a> {
             for captures in pattern.template.matches(words, &mut fits) {
                 // No command can mean two places.
                 if captures.iter().filter(|(slot, _)| *slot == Slot::Place).count() < 2 {
-                    let slots = captures.into_iter().map(|(slot, span)| (slot, words[span].to_vec()));
-                    readings.push(Reading { pattern, slots: slots.collect() });
+                    let (misheard, filled): (Vec<_>, Vec<_>) =
+                        captures.into_iter().partition(|(slot, _)| *slot == Slot::Misheard);
+                    let slots = filled.into_iter().map(|(slot, span)| (slot, words[span].to_vec()));
+                    readings.push(Reading { pattern, slots: slots.collect(), misheard: misheard.len() });
                 }
             }
         }
@@ -91,7 +95,14 @@ impl<'a> Situation<'a> {
                 .map(|slot| it.words(slot).map_or(0, <[Word]>::len))
         };
         readings.sort_by_key(|it| {
-            (it.intent() != Intent::Own, it.intent() == Intent::During, free(it).iter().sum::<usize>())
+            // The 电 of 加电池 is the item's before it is a misheard 点.
+            let misheard = if it.has(Slot::Item) && it.intent() != Intent::Own { it.misheard } else { 0 };
+            (
+                it.intent() != Intent::Own,
+                it.intent() == Intent::During,
+                misheard,
+                free(it).iter().sum::<usize>(),
+            )
         });
         readings
     }
@@ -129,6 +140,12 @@ impl<'a> Situation<'a> {
         match slot {
             Slot::Duration | Slot::Length => !numbers::is_cut_at(words, span.start),
             Slot::Label => !self.schedules_device(&words[span.clone()], &words[span.end..]),
+            // 广播坏了 is about the radio.
+            Slot::Message => {
+                words[span.start].follows_pause
+                    || self.ending("verb_or_noun", &words[..span.start]).is_none()
+                    || self.opening("no_message", &words[span]).is_none()
+            }
             _ => true,
         }
     }

@@ -166,6 +166,14 @@ impl<'a> Situation<'a> {
         pool.retain(|id| hints.among.as_ref().is_none_or(|among| among.contains(id)));
         pool.retain(|id| hints.kinds.is_none_or(|kinds| self.thing(*id).kinds & kinds != 0));
         self.drop_other_sorts(&mut pool, mention, words);
+        // Part of a name reaches a child lock only where a lock is spoken of.
+        if !mention.names.is_empty()
+            && !mention.has_whole_name()
+            && mention.like.is_empty()
+            && !self.holds("lock", words)
+        {
+            pool.retain(|id| !self.is_child_lock(*id));
+        }
         if hints.among.is_none() && names_no_light(clause, words) {
             pool.retain(|id| self.thing(*id).head & self.grammar.vocabulary.kind("light") == 0);
         }

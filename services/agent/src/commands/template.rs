@@ -45,6 +45,9 @@ pub enum Slot {
     Alarm,
     /// Fills no slot: words that limit what a label or a message can be.
     Reserved,
+    /// Stands in no template: a word that matched only by its sound.
+    #[serde(skip)]
+    Misheard,
 }
 
 /// Which words filled which slot.
@@ -142,7 +145,11 @@ impl Template {
                     };
                     words.get(*at).is_some_and(is_it)
                 });
-                matching.map(|(at, captures)| (at + 1, captures)).collect()
+                let step = |(at, mut captures): (usize, Captures)| {
+                    captures.extend((words[at].text != word.text).then_some((Slot::Misheard, at..at + 1)));
+                    (at + 1, captures)
+                };
+                matching.map(step).collect()
             }
             Self::Slot(slot) => {
                 let longest = if matches!(slot, Slot::Message | Slot::Command) {

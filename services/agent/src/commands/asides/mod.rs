@@ -24,6 +24,7 @@ impl<'a> Situation<'a> {
         words: &[Word],
         context: &Context<'_>,
     ) -> Option<Decision> {
+        (!self.waits_for_an_end(words)).then_some(())?;
         let decided = self.cuts(words).filter_map(|cut| self.decide_cut(sentence, &cut, context));
         decided.min_by_key(|(_, is_complaint)| *is_complaint).map(|(decision, _)| decision)
     }

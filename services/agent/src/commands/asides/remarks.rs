@@ -66,6 +66,8 @@ impl Situation<'_> {
             && remark[0].is_han()
             && self.ending("particle", remark).is_none()
             && !self.grammar.vocabulary.is(Flag::Wish, remark);
-        has_verb || is_filler || (self.holds("statement", remark) && !may_be_name)
+        // The 啊 of 儿子啊 only calls.
+        let told = &remark[..remark.len() - self.ending("calling", remark).unwrap_or(0)];
+        has_verb || is_filler || (self.holds("statement", told) && !may_be_name)
     }
 }

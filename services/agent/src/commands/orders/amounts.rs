@@ -170,6 +170,13 @@ impl Situation<'_> {
                 || is_bare_name
                 || clause.is(Class::Verb, "feed"),
         )?;
+        // 电视调到五 may be a channel.
+        let may_be_channel = clause.number.is_some()
+            && !is_marked
+            && mention.is_named()
+            && domain == "media_player"
+            && self.is_a(id, "tv");
+        only_if(!may_be_channel)?;
         // "More light", and 台灯亮半小时.
         let is_step = clause.has(Flag::Order) || clause.get(Class::Size).is_some();
         let wants_any = (entity.state.as_str(), direction, clause.number, level)

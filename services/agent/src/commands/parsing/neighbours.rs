@@ -94,9 +94,11 @@ impl<'a> Phrase<'a> {
         is_pronoun || matches!((around, self.said), (Some((a, b)), [only]) if words::is_doubled(a, only, b))
     }
 
-    /// Whether it stands where one who is told to act, or who acted, would: 叫朵朵…, 奶奶把….
+    /// Whether it stands where one who is told to act, or who acted, would: 叫朵朵…, 奶奶把…, 奶奶你….
     pub fn may_be_doer(&self) -> bool {
-        let acts = self.next().iter().any(|it| it.flags.has(Flag::Order));
+        let is_called =
+            self.after.first().is_some_and(|it| ["你", "您", "啊", "呀"].contains(&it.text.as_str()));
+        let acts = is_called || self.next().iter().any(|it| it.flags.has(Flag::Order));
         let is_possessive = self.said.last().is_some_and(Word::is_possessive);
         !is_possessive && (has(self.previous(1), Flag::Sends) || (self.before.is_empty() && acts))
     }

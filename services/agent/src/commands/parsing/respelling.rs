@@ -131,6 +131,18 @@ impl Situation<'_> {
         })
     }
 
+    /// With what two owners share said for each: 爸爸和妈妈的台灯 is 爸爸的台灯和妈妈的台灯.
+    pub(in crate::commands) fn shared_out(&self, words: &[Word]) -> Option<Vec<Word>> {
+        let is = |group, at: usize| self.grammar.is_reserved(group, &words[at..=at]);
+        let joint = (1..words.len()).find(|at| is("joint", *at))?;
+        let start = (joint + 2..words.len()).find(|at| is("owning", *at))?;
+        let is_name = |words: &[Word]| self.lexicon.entities.spelled(words).is_some();
+        let owned = &words[start..(start + 2..=words.len()).rfind(|end| is_name(&words[joint + 1..*end]))?];
+        (0..joint)
+            .any(|from| is_name(&[&words[from..joint], owned].concat()))
+            .then(|| [&words[..joint], owned, &words[joint..]].concat())
+    }
+
     /// What to do is never guessed, though a name or an option may hold such a word.
     fn is_only_verb(&self, word: &str) -> bool {
         let meanings = self.grammar.vocabulary.spelled(&[Word::new(word)]);
