@@ -5,7 +5,7 @@ use prost::Message;
 
 use super::{
     Network, Tensor,
-    graph::{GraphProto, ModelProto, Node, ValueInfo},
+    graph::{GraphProto, ModelProto, Node, ValueInfo, Weights},
     prelude::*,
 };
 
@@ -14,7 +14,7 @@ const OPSET: i64 = 23;
 
 /// `onnx.proto`'s numbers for the types of elements.
 pub const FLOAT: i64 = 1;
-const INT8: i64 = 3;
+pub(super) const INT8: i64 = 3;
 
 /// The value of an operator's attribute.
 pub enum Setting<'a> {
@@ -35,18 +35,6 @@ struct AttributeProto {
     ints: Vec<i64>,
     #[prost(int32, tag = "20")]
     kind: i32,
-}
-
-#[derive(Message)]
-struct TensorProto {
-    #[prost(int64, repeated, packed = "false", tag = "1")]
-    dims: Vec<i64>,
-    #[prost(int64, tag = "2")]
-    data_type: i64,
-    #[prost(string, tag = "8")]
-    name: String,
-    #[prost(bytes = "vec", tag = "9")]
-    raw_data: Vec<u8>,
 }
 
 #[derive(Message)]
@@ -115,7 +103,8 @@ impl Builder {
 
     fn constant(&mut self, shape: &[usize], data_type: i64, raw_data: Vec<u8>) -> String {
         let (name, dims) = (self.new_name(), shape.iter().map(|&size| size as i64).collect());
-        let tensor = TensorProto { dims, data_type, name: name.clone(), raw_data };
+        let tensor =
+            Weights { dims, data_type, name: name.clone(), raw_data: raw_data.into(), ..Weights::default() };
         self.graph.initializer.push(tensor.encode_to_vec().into());
         name
     }

@@ -72,8 +72,10 @@ struct Attribute {
 
 #[derive(Message)]
 pub struct Weights {
-    #[prost(int64, repeated, tag = "1")]
+    #[prost(int64, repeated, packed = "false", tag = "1")]
     pub dims: Vec<i64>,
+    #[prost(int64, tag = "2")]
+    pub(super) data_type: i64,
     #[prost(float, repeated, tag = "4")]
     pub float_data: Vec<f32>,
     #[prost(int32, repeated, tag = "5")]
@@ -95,7 +97,7 @@ impl Weights {
 pub struct Graph {
     /// Each after the nodes that it reads from.
     pub nodes: Vec<Node>,
-    initializers: Vec<(String, Bytes)>,
+    pub(super) initializers: Vec<(String, Bytes)>,
     ir_version: i64,
     opset_import: Vec<Bytes>,
 }

@@ -1,6 +1,7 @@
 //! The one place that knows the inference runtime.
 
 pub mod builder;
+pub mod byte_weights;
 pub mod embedder;
 pub mod graph;
 pub mod safetensors;

@@ -1,12 +1,15 @@
 //! Kokoro voices: larger and slower than Piper's, and able to say English names inside Mandarin.
 
-use std::{collections::HashMap, path::PathBuf};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use steward_kit::{
     audio::Sound,
-    inference::{NdTensor, Network, prelude::*},
+    inference::{NdTensor, Network, Tensor, byte_weights::ONE, graph::Graph, prelude::*},
 };
 
 use super::{
@@ -46,7 +49,7 @@ struct Alphabet {
 }
 
 pub struct Kokoro {
-    /// It takes 350 MB, so a voice that is seldom used is loaded when it is needed.
+    /// It takes 100 MB, so a voice that is seldom used is loaded when it is needed.
     network: Option<Network>,
     path: PathBuf,
     is_usual: bool,
@@ -63,7 +66,7 @@ impl Kokoro {
             std::fs::read(styles)?.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect();
         ensure!(styles.len() >= STYLES * STYLE_WIDTH, "the voice file is too short");
         let TokenizerFile { model } = serde_json::from_slice(&std::fs::read(tokenizer)?)?;
-        let (path, network) = (network.clone(), is_usual.then(|| Network::open(network)).transpose()?);
+        let (path, network) = (network.clone(), is_usual.then(|| load(network)).transpose()?);
         Ok(Self { network, path, is_usual, was_used: false, alphabet: model.vocab, styles, speed })
     }
 
@@ -71,7 +74,7 @@ impl Kokoro {
         let cure = "the Kokoro model is damaged; fetch it again with `steward models pull --force`";
         let network = match &mut self.network {
             Some(network) => network,
-            unloaded => unloaded.insert(Network::open(&self.path).context(cure)?),
+            unloaded => unloaded.insert(load(&self.path).context(cure)?),
         };
         self.was_used = true;
         let style = NdTensor::from_data(
@@ -79,10 +82,11 @@ impl Kokoro {
             self.styles[ids.len() * STYLE_WIDTH..][..STYLE_WIDTH].to_vec(),
         );
         let ids = NdTensor::from_data([1, ids.len() + 2], [&[BOUNDARY], ids, &[BOUNDARY]].concat());
-        let speed = NdTensor::from([self.speed]);
+        let (speed, one) = (NdTensor::from([self.speed]), Tensor::from(1f32));
         let inputs = vec![
             ("input_ids", ids.view().into()),
             ("style", style.view().into()),
+            (ONE, one.view().into()),
             ("speed", speed.view().into()),
         ];
         let mut halfway = network.run_until(inputs, &[SOURCE_SPECTRUM, FEATURES])?;
@@ -93,9 +97,16 @@ impl Kokoro {
             (SOURCE_SPECTRUM, halfway[0].view().into()),
             (FEATURES, halfway[1].view().into()),
             ("style", style.view().into()),
+            (ONE, one.view().into()),
         ];
         Ok(network.run_for_first(inputs)?.into_data())
     }
+}
+
+fn load(path: &Path) -> Result<Network> {
+    let mut graph = Graph::open(path)?;
+    graph.keep_weights_in_bytes()?;
+    graph.part(&["input_ids", "style", "speed", ONE].map(String::from), &["waveform".into()])
 }
 
 impl Voice for Kokoro {
