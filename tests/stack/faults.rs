@@ -3,9 +3,12 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use steward_kit::audio;
-use steward_proto::{subjects, v1::turn_record::End};
-use steward_testbed::{Acoustics, Chaos, Fault, Room, Signal, Voice, eventually, signal, within};
+use steward_kit::{audio, bus::Turn, exchange::Exchange, home::Home};
+use steward_proto::{
+    SiteId, subjects,
+    v1::{Ask, turn_record::End},
+};
+use steward_testbed::{Acoustics, Chaos, Fault, Room, Signal, Stack, Voice, eventually, signal, within};
 
 #[tokio::test]
 async fn nothing_is_lost_doubled_or_late_through_a_few_faults_on_a_cluster() -> Result<()> {
@@ -17,6 +20,21 @@ async fn nothing_is_lost_doubled_or_late_through_a_few_faults_on_a_cluster() -> 
     let verdict = chaos.suffer(&faults).await?;
     assert!(verdict.breaches.is_empty(), "{verdict:?}");
     assert!(verdict.commands > 0 && verdict.sounds > 0 && verdict.timers > 0, "{verdict:?}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_request_that_was_given_up_is_not_carried_out_when_the_agent_thaws() -> Result<()> {
+    let stack = Stack::start_for_text("").await?;
+    let ask = Ask { text: Some("turn on the kitchen light".into()), ..Ask::default() };
+    stack.signal_service("agent", Signal::STOP)?;
+    let asked = Exchange::ask(&stack.bus, &stack.config, Turn::begin(SiteId::named("desk")?), ask).await;
+    assert!(asked.is_err());
+    // The answer comes through the server, behind the word that gives the turn up.
+    Home::default().refresh(&stack.bus).await?;
+    stack.signal_service("agent", Signal::CONT)?;
+    assert_eq!(stack.ask(&["turn on the bedroom light"]).await?["actions"][0]["outcome"], "done");
+    assert_eq!(stack.state_of("light.kitchen").await?, "off");
     Ok(())
 }
 

@@ -97,12 +97,23 @@ impl Exchange {
 
     async fn open<M: InTurn>(mut self, subject: Subject<M, Ack>, request: M) -> Result<Self> {
         let taken = hand_over(&self.bus, &self.turn, subject, request).await;
+        if taken.as_ref().is_err_and(RequestError::may_have_arrived) {
+            self.interrupt().await;
+        }
         self.replica = taken.context("the agent did not take the request")?;
         Ok(self)
     }
 
-    /// Safe to cancel.
+    /// Safe to cancel. After an error the turn is given up: an agent that was only slow must not act on it.
     pub async fn next(&mut self) -> Result<Event> {
+        let event = self.wait().await;
+        if event.is_err() {
+            self.interrupt().await;
+        }
+        event
+    }
+
+    async fn wait(&mut self) -> Result<Event> {
         loop {
             let turn = &self.turn;
             let speech = OptionFuture::from(self.speech.as_mut().map(|speech| speech.next_of(turn)));
