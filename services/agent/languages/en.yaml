@@ -262,6 +262,8 @@ lists:
     # A sentence that pauses on one of these goes on.
     dangling: [and, or, but, then, the, a, an, my, our, your, to, in, at, of, for, from, with, by, about, into, except, if, when, because, um, uh, er,
                called, named, whats, what is, set, turn, switch, make]
+    # More often follows these, so the turn does not end early, unless the words are also among `closing`.
+    leading_on: [weather, return]
     # A timer's length is over after one of these. Minutes may follow hours.
     last_unit: [minutes, seconds]
     # A reminder with one of these may be for a day that these sentences cannot tell.

@@ -1,18 +1,22 @@
 //! Whether the words before a pause are all that the speaker has to say.
 
-use steward_proto::v1::{judgement::Finish, turn_record::Route};
+use steward_proto::{
+    domain_of,
+    v1::{judgement::Finish, turn_record::Route},
+};
 
 use super::{
     Situation,
     intent::Intent,
     numbers,
-    parsing::{Class, Clause},
+    parsing::{Class, Clause, runs},
     reading::MAX_WORDS,
     words::{Word, words_of},
 };
 
 /// The last words that may be the beginning of a name.
 const LONGEST_BEGINNING: usize = 6;
+const CALLED_BY_KIND: [&str; 3] = ["light", "vacuum", "lawn_mower"];
 
 impl Situation<'_> {
     pub fn finish_of(&self, sentence: &str) -> Finish {
@@ -24,7 +28,7 @@ impl Situation<'_> {
             || sentence.ends_with("...")
         {
             return Finish::Unfinished;
-        } else if words.len() > MAX_WORDS {
+        } else if words.len() > MAX_WORDS || (ends_in("leading_on") && !ends_in("closing")) {
             return Finish::Unknown;
         }
         let decision = self.decide(sentence, None, None);
@@ -43,20 +47,45 @@ impl Situation<'_> {
 
     fn is_whole_at_home(&self, words: &[Word]) -> bool {
         let Some(understood) = self.understand_whole(words, &self.context(None)) else { return false };
-        let may_grow = (2..=LONGEST_BEGINNING.min(words.len()))
-            .any(|count| self.lexicon.entities.begins(last(words, count)));
+        let may_grow =
+            (1..=LONGEST_BEGINNING.min(words.len())).any(|count| self.begins_a_name(last(words, count)));
         // "Twenty" may become "twenty-five".
         let ends_in_number = numbers::parse(last(words, 1)).is_some();
         let is_whole = |clause: &Clause<'_>| {
             let asks_something = clause.get(Class::Verb).is_some()
                 || clause.get(Class::Ask).is_some()
                 || clause.number.is_some();
+            // "How many windows" are what?
+            let lacks_a_state = (clause.is(Class::Ask, "count") || clause.is(Class::Ask, "which"))
+                && clause.get(Class::Verb).or(clause.get(Class::Prop)).is_none();
             asks_something
+                && !lacks_a_state
+                && !self.stops_within_a_name(clause, &understood.words)
                 && !clause.is_pending
                 && !clause.is_excepting
                 && self.is_pinned_down(clause, &understood.words)
         };
         !may_grow && !ends_in_number && understood.parts.iter().all(|(clause, _)| is_whole(clause))
+    }
+
+    /// A single word that has a meaning is taken for itself: "off" is not the beginning of "office".
+    fn begins_a_name(&self, words: &[Word]) -> bool {
+        match words {
+            [_] => self.grammar.vocabulary.spelled(words).is_empty() && self.lexicon.places.begins(words),
+            _ => self.lexicon.entities.begins(words) || self.lexicon.places.begins(words),
+        }
+    }
+
+    /// People say what sort of thing a "Reading Corner" or a "Clippy" is. A coffee maker's name says so itself.
+    fn stops_within_a_name(&self, clause: &Clause<'_>, words: &[Word]) -> bool {
+        let Some(name) = clause.mention.names.iter().find(|name| name.said.end == words.len()) else {
+            return false;
+        };
+        let has_kind = runs(&words[name.said.clone()])
+            .any(|run| self.grammar.vocabulary.value(Class::Kind, run).is_some());
+        let mut things = name.things.iter().map(|thing| &self.lexicon.inventory.things[*thing]);
+        !has_kind
+            && (!name.is_whole || things.any(|thing| CALLED_BY_KIND.contains(&domain_of(&thing.entity_id))))
     }
 
     /// "The fan" and "all the lights" may yet be given a room, and "the kitchen" a device.
