@@ -35,4 +35,4 @@ in_turn!(Some("recognise"); OpenRecognition);
 in_turn!(Some("synthesise"); OpenSynthesis);
 in_turn!(None; Hush, Listen, Cue, Playback, Cancel, Reply, TurnReport, Inquire);
 in_turn!(None; RecognitionAudio, RecognitionAlive, PartialTranscript, Judge, Transcript);
-in_turn!(None; SynthesisText, SynthesisProgress, Speech);
+in_turn!(None; SynthesisText, SynthesisProgress, Speech, Rehearse);

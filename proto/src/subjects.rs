@@ -108,6 +108,7 @@ table! {
     judge: "site.{site}.asr.judge", Judge => Judgement, ["asr"] -> ["agent"];
     transcript: "site.{site}.transcript", Transcript, ["asr", "wakeword", "ivr-bridge", "gateway"] -> ["agent", "wakeword", "player", "ha-bridge", "ivr-bridge", "gateway"];
     reply: "site.{site}.reply", Reply, ["agent"] -> ["agent", "ha-bridge", "ivr-bridge", "gateway"];
+    rehearse: "site.{site}.tts.rehearse", Rehearse, ["agent"] -> ["tts"];
     open_synthesis: "site.{site}.tts.open", OpenSynthesis => Ack, ["agent", "ivr-bridge", "gateway"] -> ["tts"];
     synthesis_text: "site.{site}.tts.text.{id}", SynthesisText, ["agent", "ivr-bridge", "gateway"] -> ["tts"];
     synthesis_progress: "site.{site}.tts.progress.{id}", SynthesisProgress, ["tts"] -> ["agent", "ivr-bridge", "gateway"];

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use steward_kit::{audio::Sound, clock};
 use steward_proto::{
     subjects,
@@ -22,6 +22,7 @@ use crate::{
 
 const REPEATED: usize = 8;
 const INTERRUPTIONS: usize = 8;
+const LONGEST_PREPARATION: Duration = Duration::from_secs(900);
 const AUDIBLE: f32 = 0.005;
 const NOISE_BELOW_DB: f32 = 10.0;
 const MODELS_OWN_MS: [u64; 3] = [0, 400, 800];
@@ -58,8 +59,9 @@ pub async fn measure(clips: &[Clip]) -> Result<()> {
         report +=
             &format!("\n{}: the room and the stack were ready in {:.1?}.\n", first.name, began.elapsed());
         let prepared = async || room.stack.log().contains("usual replies are prepared");
-        if eventually("the usual replies", prepared).await.is_err() {
-            eventually("the usual replies, which take a minute or two the first time", prepared).await?;
+        // The first time, a Mandarin voice takes minutes.
+        while let Err(error) = eventually("the usual replies", prepared).await {
+            ensure!(began.elapsed() < LONGEST_PREPARATION, error);
         }
         for set in sets {
             let times = in_room(&mut room, &home, &set.requests).await?;
@@ -139,9 +141,11 @@ async fn timed(room: &mut Room, request: &Sound) -> Result<Option<(TurnRecord, [
     let start = room.sound.position();
     let turn =
         tokio::time::timeout(request.duration() + Duration::from_secs(12), room.converse(request)).await;
-    let Some((turn, _)) = turn.ok().transpose()?.filter(|(turn, _)| turn.route() != Route::None) else {
+    let Some((turn, _)) = turn.ok().transpose()? else { return Ok(None) };
+    if turn.route() == Route::None {
+        eprintln!("not understood: {:?}", turn.transcript);
         return Ok(None);
-    };
+    }
     let wait = {
         let (recording, is_audible) = (room.sound.recording(), |sample: &f32| sample.abs() > AUDIBLE);
         let last_word =

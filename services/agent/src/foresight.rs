@@ -1,10 +1,13 @@
 //! Telling asr and tts what to expect. Nothing here acts or is stored.
 
 use anyhow::Result;
-use steward_kit::{bus::Received, text};
+use steward_kit::{
+    bus::{Received, Turn},
+    text,
+};
 use steward_proto::{
     subjects,
-    v1::{Judgement, Origin, UsualReplies},
+    v1::{Judgement, Origin, Rehearse, UsualReplies},
 };
 
 use crate::{mind::Mind, sites};
@@ -27,9 +30,23 @@ pub async fn serve(mind: &Mind) -> Result<()> {
             Received { message, responder, .. } = preparations.next() => {
                 mind.refresh_home().await;
                 let origin = Origin { language: message.language, ..Origin::default() };
-                let replies = mind.look(&origin, |situation| situation.usual_replies()).await;
-                responder.answer(UsualReplies { replies }).await;
+                let usual = mind.look(&origin, |it| UsualReplies { replies: it.usual_replies(), openings: it.usual_openings() });
+                responder.answer(usual.await).await;
             }
         }
     }
+}
+
+/// Has tts begin on what a local command would answer to the `words` so far.
+pub async fn guess_reply(mind: &Mind, turn: &Turn, mut origin: Origin, words: &str) {
+    origin.phrasebook = mind.grammar.phrasebook_for(words).into();
+    mind.refresh_home().await;
+    if let Some(reply) = mind.look(&origin, |situation| situation.likely_reply(words)).await {
+        rehearse(mind, turn, &origin, reply).await;
+    }
+}
+
+pub async fn rehearse(mind: &Mind, turn: &Turn, origin: &Origin, text: String) {
+    let guess = Rehearse { context: None, text, language: origin.language };
+    mind.bus.send(subjects::rehearse(), turn, guess).await;
 }

@@ -6,6 +6,7 @@ mod remote;
 mod session;
 mod speakable;
 mod speaker;
+mod underway;
 mod voices;
 
 use std::{collections::BTreeSet, time::Duration};
@@ -28,6 +29,8 @@ pub async fn serve(Service { config, bus, health }: Service) -> Result<()> {
     models::keep_trying(&health, "replies are not spoken", async || voices::check_phonemiser()).await;
     let (speaker, losses) = Speaker::load(&config).await?;
     let mut requests = bus.share(subjects::open_synthesis(), "tts").await?.in_turns();
+    // Every replica hears them, as any may get the reply.
+    let mut guesses = bus.follow(subjects::rehearse()).await?;
     if losses.is_empty() {
         health.ready(speaker.describe());
     } else {
@@ -58,7 +61,15 @@ pub async fn serve(Service { config, bus, health }: Service) -> Result<()> {
     let mut upkeep = std::pin::pin!(async { tokio::join!(prepared::keep_up(&bus, &config, &speaker), rest) });
     loop {
         let mut request = tokio::select! {
+            biased;
             _ = &mut upkeep => return Ok(()),
+            guess = guesses.next() => {
+                while running.try_join_next().is_some() {}
+                if running.is_empty() && let Some(words) = speakable::sentences_of(&guess.message.text).next() {
+                    speaker.at(&config, &guess.from.site).rehearse(&words, guess.message.language());
+                }
+                continue;
+            }
             request = requests.next() => request,
             Err(error) = &mut restoring => return Err(error),
         };

@@ -19,7 +19,6 @@ use steward_kit::{
         self,
         catalog::{Family, Model},
     },
-    sentences::Splitter,
     text,
     worker::Worker,
 };
@@ -41,6 +40,9 @@ const FIRST_LOOK: Duration = Duration::from_secs(2);
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
 const LONGEST_REPLY: Duration = Duration::from_secs(30);
+/// It marks an opening, and keeps the voice from falling at its end.
+const GOES_ON: char = '，';
+const LONGEST_OPENING: usize = 24;
 
 #[derive(Clone)]
 enum Kept {
@@ -63,6 +65,16 @@ impl Prepared {
         }))
     }
 
+    /// The sound of the longest name that the sentence begins with, and the words after it.
+    pub fn opening_of<'a>(&self, (voice, sentence): &'a Said) -> Option<(Arc<Sound>, &'a str)> {
+        let cuts = Vec::from_iter(sentence.char_indices().take(LONGEST_OPENING));
+        let (sound, rest) = cuts.into_iter().rev().find_map(|(at, _)| {
+            Some((self.get(&(voice.clone(), format!("{}{GOES_ON}", &sentence[..at])))?, &sentence[at..]))
+        })?;
+        // Nobody pauses before 的.
+        rest.starts_with(|next| text::is_han(next) && next != '的').then_some((sound, rest))
+    }
+
     fn all(&self) -> MutexGuard<'_, HashMap<Said, Kept>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -82,9 +94,13 @@ pub async fn keep_up(bus: &Bus, config: &Config, speaker: &Speaker) {
         pause = LONGEST_PAUSE.min(pause * 2);
         for (language, model) in &voices {
             let request = GetUsualReplies { language: (*language).into() };
-            if let Ok(usual) = bus.request(subjects::usual_replies(), request, REQUEST_TIMEOUT).await
-                && let Err(error) = prepare(config, model, *language, &usual.replies, &speaker.prepared).await
-            {
+            let Ok(usual) = bus.request(subjects::usual_replies(), request, REQUEST_TIMEOUT).await else {
+                continue;
+            };
+            let is_slow = model.family == Family::Kokoro && *language == Language::Mandarin;
+            let openings = usual.openings.iter().filter(|_| is_slow).map(|name| format!("{name}{GOES_ON}"));
+            let texts = Vec::from_iter(openings.chain(usual.replies));
+            if let Err(error) = prepare(config, model, *language, &texts, &speaker.prepared).await {
                 warn!("the usual replies were not prepared: {error:#}");
             }
         }
@@ -101,8 +117,7 @@ async fn prepare(
     let is_spoken_so = |sentence: &String| text::language_of(sentence, language) == language;
     let mut wanted = Vec::new();
     for reply in replies {
-        let sentences = Splitter::default().push(&format!("{reply}\n"));
-        let sentences = sentences.iter().filter_map(|it| speakable::words_of(it)).filter(is_spoken_so);
+        let sentences = speakable::sentences_of(reply).filter(is_spoken_so);
         wanted.extend(sentences.map(|it| (model.name.clone(), speakable::spelled_out(&it, language))));
     }
     prepared.all().retain(|said, _| !is_spoken_so(&said.1) || wanted.contains(said));
@@ -162,4 +177,27 @@ fn keep(sound: &Sound, file: &Path) -> Result<()> {
     file.parent().map(fs::create_dir_all).transpose()?;
     audio::write_wav(&draft, sound)?;
     Ok(fs::rename(draft, file)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reply_opens_with_the_longest_name_that_is_prepared() {
+        let (prepared, said) = (Prepared::default(), |words: &str| ("voice".to_owned(), words.to_owned()));
+        for (name, length) in [("客厅，", 2), ("客厅吊灯，", 4)] {
+            prepared.all().insert(said(name), Kept::Samples(vec![1; length].into()));
+        }
+        for (sentence, wanted) in [
+            ("客厅吊灯已调到百分之五。", Some((4, "已调到百分之五。"))),
+            ("客厅现在二十度。", Some((2, "现在二十度。"))),
+            ("客厅吊灯的颜色已调好。", None),
+            ("客厅。", None),
+            ("现在客厅二十度。", None),
+        ] {
+            let sentence = said(sentence);
+            assert_eq!(prepared.opening_of(&sentence).map(|(it, rest)| (it.samples.len(), rest)), wanted);
+        }
+    }
 }

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use futures_util::future::try_join_all;
 use steward_kit::{
     audio::{Sound, samples_in},
@@ -17,13 +17,12 @@ use steward_kit::{
     worker::Worker,
 };
 use steward_proto::{SiteId, v1::Language};
-use tokio::sync::mpsc;
 
 use crate::{
-    finishing,
     prepared::Prepared,
     remote::RemoteVoice,
     speakable,
+    underway::Underway,
     voices::{self, Voice},
 };
 
@@ -31,8 +30,6 @@ use crate::{
 pub const SPEECH_RATE: u32 = 24_000;
 /// About three minutes, in 16 MiB.
 const REMEMBERED_SAMPLES: usize = 4 << 20;
-/// Above the parts of the longest sentence.
-const MAX_PARTS: usize = 32;
 
 /// Some of a sentence's sound.
 pub struct Piece {
@@ -53,6 +50,7 @@ pub struct Speaker {
     /// The most recently used is last.
     recent: Arc<Mutex<Recent>>,
     pub(crate) prepared: Prepared,
+    rehearsed: Arc<Mutex<Option<(Said, Underway)>>>,
 }
 
 /// For English and for Mandarin: the remote voices in their order, and last a local one.
@@ -84,6 +82,7 @@ impl Speaker {
                 of_sites: Arc::new(of_sites),
                 recent: Arc::default(),
                 prepared: Prepared::default(),
+                rehearsed: Arc::default(),
             },
             loader.losses,
         ))
@@ -150,10 +149,10 @@ impl Speaker {
         let spelled = speakable::spelled_out(words, language);
         for Loaded { name, engine } in &self.voices[usize::from(language == Language::Mandarin)] {
             let said = (name.clone(), spelled.clone());
-            let sound = match (self.recall(&said).or_else(|| self.prepared.get(&said)), engine) {
+            let sound = match (self.at_hand(&said), engine) {
                 (Some(sound), _) => sound,
                 (None, Engine::Local(voice)) => {
-                    let samples = say_locally(voice, spelled, take).await?;
+                    let samples = self.begin(voice, &said).follow(take).await?;
                     self.remember(said, Sound { rate: SPEECH_RATE, samples });
                     return Ok(());
                 }
@@ -183,6 +182,37 @@ impl Speaker {
         bail!("there is no {} voice; run `steward models pull`", name_of(language))
     }
 
+    /// Starts on a sentence that [`Self::stream`] may be asked for next. No guess is sent to a remote voice.
+    pub(crate) fn rehearse(&self, words: &str, in_doubt: Language) {
+        let language = text::language_of(words, in_doubt);
+        if let [Loaded { name, engine: Engine::Local(voice) }] =
+            &self.voices[usize::from(language == Language::Mandarin)][..]
+        {
+            let said = (name.clone(), speakable::spelled_out(words, language));
+            if self.at_hand(&said).is_none() {
+                let underway = self.begin(voice, &said);
+                *self.rehearsed.lock().unwrap_or_else(PoisonError::into_inner) = Some((said, underway));
+            }
+        }
+    }
+
+    /// Takes up the rehearsal if that is of `said`, and otherwise ends it.
+    fn begin(&self, voice: &Worker<Box<dyn Voice>>, said: &Said) -> Underway {
+        let rehearsed = self.rehearsed.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if let Some((_, underway)) = rehearsed.filter(|(guess, _)| guess == said) {
+            return underway;
+        }
+        let Some((sound, rest)) = self.prepared.opening_of(said) else {
+            return Underway::begin(voice, None, said.1.clone());
+        };
+        let sentence_samples = Some(sound.samples.len() + guessed_length(rest));
+        Underway::begin(voice, Some(Piece { samples: sound.samples.clone(), sentence_samples }), rest.into())
+    }
+
+    fn at_hand(&self, said: &Said) -> Option<Arc<Sound>> {
+        self.recall(said).or_else(|| self.prepared.get(said))
+    }
+
     fn recall(&self, sentence: &Said) -> Option<Arc<Sound>> {
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         let index = recent.iter().position(|(known, _)| known == sentence)?;
@@ -198,23 +228,6 @@ impl Speaker {
             recent.pop_front();
         }
     }
-}
-
-/// Also gives the whole sound.
-async fn say_locally(
-    voice: &Worker<Box<dyn Voice>>,
-    sentence: String,
-    mut take: impl FnMut(Piece),
-) -> Result<Vec<f32>> {
-    let ((made, mut pieces), mut whole) = (mpsc::channel(MAX_PARTS), Vec::new());
-    let job = voice.run(move |voice, _| {
-        finishing::say(voice.as_mut(), &sentence, |piece| made.try_send(piece).ok().context("nobody listens"))
-    });
-    while let Some(piece) = pieces.recv().await {
-        whole.extend(&piece.samples);
-        take(piece);
-    }
-    job.await.map(|()| whole)
 }
 
 /// Loads each voice once, however many sites have it.

@@ -3,6 +3,7 @@
 mod crashes;
 mod head_start;
 mod models;
+mod rehearsal;
 mod reviews;
 mod spoken;
 mod threads;

@@ -1,4 +1,4 @@
-//! The replies that a home hears most.
+//! The replies that a home is likely to hear, for tts to begin on.
 
 use std::collections::HashSet;
 
@@ -7,9 +7,10 @@ use steward_proto::{
     v1::{Action, ActionResult, action_result::Outcome},
 };
 
-use super::Situation;
+use super::{Situation, Step, changes::data_of};
 
 const MAX_REPLIES: usize = 400;
+const MAX_OPENINGS: usize = 200;
 const SWITCHED: &[(&str, &str)] = &[("turn_on", "on"), ("turn_off", "off")];
 /// The most used first, each with its services and the states that they lead to.
 const DOMAINS: [(&str, &[(&str, &str)]); 7] = [
@@ -30,12 +31,52 @@ impl Situation<'_> {
                 replies.extend(changes.iter().map(|(service, state)| {
                     let action =
                         Action { entity_id: entity.clone(), service: (*service).into(), ..Action::default() };
-                    let (action, outcome, state) = (Some(action), Outcome::Done.into(), (*state).into());
-                    self.tell_results(&[ActionResult { action, outcome, state, ..ActionResult::default() }])
+                    self.tell_results(&[done(action, state)])
                 }));
             }
         }
-        let mut seen = HashSet::new();
-        replies.into_iter().filter(|reply| seen.insert(reply.clone())).take(MAX_REPLIES).collect()
+        distinct(replies, MAX_REPLIES)
     }
+
+    pub fn usual_openings(&self) -> Vec<String> {
+        let entities = self.home.entities.values();
+        let (devices, others): (Vec<_>, Vec<_>) =
+            entities.partition(|it| DOMAINS.iter().any(|(domain, _)| *domain == domain_of(&it.entity_id)));
+        let name_of = |entity| self.book().about("{name}", &self.called(&[entity]), &[]);
+        let areas = self.home.entities.values().filter_map(|entity| self.area_name(entity));
+        distinct(areas.chain(devices.into_iter().chain(others).map(name_of)), MAX_OPENINGS)
+    }
+
+    /// What would be said to `sentence` if all went well, where that is plain.
+    pub fn likely_reply(&self, sentence: &str) -> Option<String> {
+        let decision = self.decide(sentence, None, None);
+        match decision.step {
+            _ if decision.unsure || !decision.more.is_empty() => None,
+            Step::Say(reply) | Step::Ask(reply, _) => Some(reply),
+            Step::Act(actions) => {
+                let results: Option<Vec<_>> = actions.into_iter().map(likely_result).collect();
+                Some(self.tell_results(&results?))
+            }
+            Step::Verdict(_) | Step::CallTool => None,
+        }
+    }
+}
+
+/// `None` if the reply would name a state that only the device knows.
+fn likely_result(action: Action) -> Option<ActionResult> {
+    let mut changes = DOMAINS.iter().flat_map(|(_, changes)| *changes);
+    let (state, data) = (changes.find(|(service, _)| *service == action.service), data_of(&action));
+    let sets_something = data.as_object().is_some_and(|data| !data.is_empty());
+    let state = state.map(|(_, state)| *state).or(data["hvac_mode"].as_str());
+    Some(done(action, state.or(sets_something.then_some(""))?))
+}
+
+fn done(action: Action, state: &str) -> ActionResult {
+    let (action, outcome) = (Some(action), Outcome::Done.into());
+    ActionResult { action, outcome, state: state.into(), ..ActionResult::default() }
+}
+
+fn distinct(texts: impl IntoIterator<Item = String>, most: usize) -> Vec<String> {
+    let mut seen = HashSet::new();
+    texts.into_iter().filter(|text| seen.insert(text.clone())).take(most).collect()
 }

@@ -4,7 +4,7 @@
 use std::{sync::Arc, time::Duration};
 
 use jiff::Timestamp;
-use steward_kit::{bus::Turn, clock};
+use steward_kit::{bus::Turn, clock, sentences::Splitter};
 use steward_llm::Error;
 use steward_proto::{
     ThreadName,
@@ -17,7 +17,7 @@ use tokio::{
 };
 
 use super::{Input, Mouth, Notes, Work, brief::Brief};
-use crate::{mind::Mind, thread::History};
+use crate::{foresight, mind::Mind, thread::History};
 
 /// Dropping it withdraws the request.
 pub struct HeadStart {
@@ -36,6 +36,12 @@ struct Asked {
 struct Progress {
     text: String,
     outcome: Option<Result<ModelMessage, Error>>,
+}
+
+impl Progress {
+    fn has_first_sentence(&self) -> bool {
+        self.outcome.is_some() || !Splitter::default().push(&self.text).is_empty()
+    }
 }
 
 /// A model's answer that is under way.
@@ -75,7 +81,7 @@ impl HeadStart {
                 record: Default::default(),
                 notes: Notes { asked_at: began_at, ..Notes::default() },
             };
-            work.rehearse(words, tell).await
+            work.ask_early(words, tell).await
         });
         Self { began_at, asked, _task: task }
     }
@@ -110,7 +116,7 @@ impl Underway {
 }
 
 impl Work<'_> {
-    async fn rehearse(mut self, words: String, tell: oneshot::Sender<Asked>) -> Option<()> {
+    async fn ask_early(mut self, words: String, tell: oneshot::Sender<Asked>) -> Option<()> {
         let model = self.profile().models.first()?;
         self.origin.phrasebook = self.mind.grammar.phrasebook_for(&words).into();
         self.record.transcript.clone_from(&words);
@@ -127,9 +133,16 @@ impl Work<'_> {
 
         let window = brief.window(&self.thread.history);
         let mut on_text = |more: &str| writer.send_modify(|progress| progress.text.push_str(more));
-        let outcome = model.complete(&brief.request(&window, &[]), self.deadline, &mut on_text).await;
-        writer.send_modify(|progress| progress.outcome = Some(outcome));
-        Some(())
+        let answer = async {
+            let outcome = model.complete(&brief.request(&window, &[]), self.deadline, &mut on_text).await;
+            writer.send_modify(|progress| progress.outcome = Some(outcome));
+        };
+        let rehearse = async {
+            let text = writer.subscribe().wait_for(Progress::has_first_sentence).await.ok()?.text.clone();
+            foresight::rehearse(self.mind, &self.turn, &self.origin, text).await;
+            Some(())
+        };
+        tokio::join!(answer, rehearse).1
     }
 
     /// Whether these words, if they are all, would pass every route before the model's.

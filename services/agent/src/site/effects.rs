@@ -22,6 +22,7 @@ use super::{
 };
 use crate::{
     flow::{self, Answer, HeadStart, Input, Mouth, Request},
+    foresight,
     machine::{Effect, Event, Heard, Output},
     observe, sites,
 };
@@ -79,13 +80,23 @@ impl Site {
 
     pub(super) fn think_ahead(&mut self, id: &TurnId, words: &str) {
         let Some(live) = self.turns.get_mut(id).filter(|live| live.transcript.is_none()) else { return };
-        let (mind, words) = (&self.mind, words.trim());
-        let has_model = !mind.profiles.of(&mind.config, &live.turn.site).models.is_empty();
-        let is_wanted = mind.config.agent.head_start && has_model && sites::check_length(words).is_ok();
-        live.head_start = is_wanted.then(|| {
-            let origin = Origin { language: text::language_of(words, live.language).into(), ..live.origin() };
-            HeadStart::begin(mind.clone(), live.turn.clone(), live.thread.clone(), origin, words.into())
-        });
+        let (mind, turn, words) = (self.mind.clone(), live.turn.clone(), words.trim().to_owned());
+        live.head_start = None;
+        if sites::check_length(&words).is_err() {
+            return;
+        }
+        let origin = Origin { language: text::language_of(&words, live.language).into(), ..live.origin() };
+        if mind.config.agent.head_start && !mind.profiles.of(&mind.config, &turn.site).models.is_empty() {
+            let (thread, words) = (live.thread.clone(), words.clone());
+            live.head_start =
+                Some(HeadStart::begin(mind.clone(), turn.clone(), thread, origin.clone(), words));
+        }
+        if live.output != Output::TextOnly {
+            self.tasks.spawn(async move {
+                foresight::guess_reply(&mind, &turn, origin, &words).await;
+                Done::Errand
+            });
+        }
     }
 
     fn think(&mut self, id: TurnId, heard: Heard) {

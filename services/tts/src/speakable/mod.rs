@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Options, Parser};
 use regex::{Captures, Regex};
+use steward_kit::sentences::Splitter;
 use steward_proto::v1::Language;
 
 /// Each unit's symbol, its English singular and plural, and its Mandarin name. Longer symbols come first.
@@ -68,6 +69,11 @@ fn apply(rules: &[Rule], text: &str) -> String {
 fn unit(symbol: &str) -> (&'static str, &'static str, &'static str) {
     let known = UNITS.iter().find(|(known, ..)| *known == symbol);
     known.map_or(("", "", ""), |(_, one, many, mandarin)| (one, many, mandarin))
+}
+
+/// The plain words of each sentence of a whole text.
+pub fn sentences_of(markdown: &str) -> impl Iterator<Item = String> {
+    Splitter::default().push(&format!("{markdown}\n")).into_iter().filter_map(|it| words_of(&it))
 }
 
 /// The words of a piece of Markdown, with a web address as its host. `None` if it has no words.

@@ -19,6 +19,11 @@ fn only_a_command_that_is_unlikely_to_go_on_is_whole() {
             "Turn on the kitchen.|turn off the fan|turn off all the lights|set the heater to 20|the kitchen light",
         ),
         (Unknown, "set a timer for 3 hours|stop|tell me a story|打开厨房|把厨房灯"),
+        (Whole, "turn the fan in the office off|how many kitchen lights are on?|把厨房灯打开|厨房灯开着吗"),
+        (
+            Unknown,
+            "how many kitchen lights|turn on spot 2|turn on the counter|把厨房灯关|厨房灯是不是开着|厨房有多少灯",
+        ),
         (
             Unfinished,
             "Turn on the.|turn on the kitchen light and|set the heater to|Turn on the kettle,|打开厨房灯和|把空调调到",
@@ -36,4 +41,18 @@ fn only_a_command_that_is_unlikely_to_go_on_is_whole() {
 fn the_usual_replies_are_those_that_are_given() {
     let replies = World::new().situation("", "打开").usual_replies();
     assert!(replies.iter().any(|reply| reply.starts_with("厨房灯") && reply.contains('开')), "{replies:?}");
+}
+
+#[test]
+fn a_reply_is_guessed_only_where_it_is_plain() {
+    let world = World::new();
+    for (sentence, reply) in [
+        ("turn on the kitchen light", Some("The kitchen light is on.")),
+        ("把厨房灯调到百分之三十", Some("厨房灯已调到30%。")),
+        ("tell me a story", None),
+        ("set a timer for 5 minutes", None),
+    ] {
+        assert_eq!(world.situation("", sentence).likely_reply(sentence).as_deref(), reply);
+    }
+    assert!(world.situation("", "打开").usual_openings().contains(&"厨房灯".into()));
 }
