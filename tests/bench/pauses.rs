@@ -11,8 +11,6 @@ use steward_proto::{
 };
 use steward_testbed::{PATIENCE, Signal, Stack, Voice, joined, silence};
 
-const SPOKEN: usize = 100;
-
 struct Case {
     home: String,
     words: Vec<String>,
@@ -33,7 +31,8 @@ pub async fn measure(folder: &Path) -> Result<()> {
     cases.sort_by(|a, b| (&a.home, &a.words).cmp(&(&b.home, &b.words)));
     let (voice, mut random) = (Voice::english().await?, fastrand::Rng::with_seed(1));
     let is_mandarin = |case: &Case| case.words.concat().contains(is_han);
-    let step = cases.iter().filter(|case| !is_mandarin(case)).count().div_ceil(SPOKEN);
+    let step =
+        cases.iter().filter(|case| !is_mandarin(case)).count().div_ceil(crate::setting("SPOKEN", 100).max(1));
     // For each language: sentences, those that are whole, places to pause, and those that would be cut off.
     let (mut counts, mut spoken) = ([[0; 4]; 2], [0, 0]);
     for cases in cases.chunk_by(|one, next| one.home == next.home) {
