@@ -270,10 +270,7 @@ lists:
     present: [现在, 先, 马上, 立刻]
     pronoun: [它, 这个, 那个, 所有, 东西]
     games: [游戏]
-    no_title: [你说, 你讲, 你唱, 诗, 器, 量]
-    # What is put on with a word of `adding` has to be `audible`.
-    adding: [放点]
-    audible: [歌, 乐, 曲, 声, 音, 戏, 剧, 爵士, 摇滚, 民谣, 古典, 流行, 说唱, 钢琴, 故事, 评书, 新闻, 动画, 好听]
+    no_title: [你说, 你讲, 你唱, 诗, 器, 量, 盐, 醋, 酱油, 辣椒, 葱, 味精]
     # Straight before a word of `no_message`, a `verb_or_noun` is the noun.
     verb_or_noun: [广播, 播报]
     no_message: [里, 上说, 中, 坏, 体操, 站, 台, 电台, 剧, 员, 稿, 室, 的, 在, 太, 好吵, 好像, 真, 声音, 音量, 没, 不响, 响了, 停了, 又, 怎么, 是, 说了, 说的, 了, 过, 完, 结束, 关了, 关掉]

@@ -23,6 +23,7 @@ mod later;
 mod lexicon;
 mod lists;
 mod look_up;
+mod lookalikes;
 mod naming;
 mod numbers;
 mod orders;

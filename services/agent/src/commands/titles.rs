@@ -28,11 +28,7 @@ impl Situation<'_> {
             self.holds("switching", &words_of(sentence)) && !reading.has(Slot::Media) && target.is_empty();
         (!self.holds("games", title) && !may_switch).then_some(())?;
         // Nor are 放点盐 and "play with the dog" about anything to hear.
-        let is_other_sense = self.opening("no_title", title).is_some()
-            || (self.holds("adding", &words_of(sentence))
-                && target.is_empty()
-                && !self.holds("audible", title));
-        (!is_other_sense || reading.has(Slot::Media)).then_some(())?;
+        (self.opening("no_title", title).is_none() || reading.has(Slot::Media)).then_some(())?;
         let hints = Hints {
             kinds: Some(self.grammar.vocabulary.kind("media")),
             chosen: context.chosen,
