@@ -30,6 +30,7 @@ impl<'a> Situation<'a> {
             let undoes = part.0.is(Class::Verb, "undo");
             (!undoes && !parts[..at].iter().any(|earlier| contradict(earlier, part))).then_some(())?;
         }
+        (!self.swaps_its_target(words)).then_some(())?;
         parts.windows(2).all(|pair| !self.may_share_accessory(&pair[0], &pair[1])).then_some(())?;
         parts.windows(2).all(|pair| !self.is_owner_alone(&pair[0].0, &pair[1].0, words)).then_some(())?;
         parts.iter().all(|part| !self.is_report(part) && !self.is_done_by_hand(part, words)).then_some(())?;
@@ -52,6 +53,19 @@ impl<'a> Situation<'a> {
             }
         }
         Some(())
+    }
+
+    /// "The kettle, not the kettle, the radio" is no list.
+    fn swaps_its_target(&self, words: &[Word]) -> bool {
+        let is = |flag, at: usize| self.grammar.vocabulary.is(flag, &words[at..=at]);
+        let mut denials = (1..words.len()).filter(|at| is(Flag::Except, *at));
+        denials.any(|at| {
+            (at + 2..words.len().min(2 * at + 2)).any(|next| {
+                let denied = &words[at + 1..next];
+                (words[next].follows_pause || is(Flag::Det, next))
+                    && words::spelling(denied) == words::spelling(&words[at - denied.len()..at])
+            })
+        })
     }
 
     /// Whether it takes the 糖糖 of 糖糖和果果的台灯 for all that is hers.

@@ -35,7 +35,7 @@ impl Situation<'_> {
         let vocabulary = &self.grammar.vocabulary;
         let is_courtesy = |length: &usize| vocabulary.is(Flag::Please, &command[command.len() - length..]);
         let end = command.len() - (1..command.len().min(4)).rfind(is_courtesy).unwrap_or(0);
-        (!last[0].is_possessive() && !vocabulary.is(Flag::And, &command[end - 1..end])).then_some(())?;
+        (!last[0].is_possessive() && !self.ends_in_joint(&command[..end])).then_some(())?;
         // In 电视再二十分钟就关掉, the verb after the time is for later.
         (!lasts || !self.holds("ending_it", reading.words(Slot::Rest).unwrap_or_default())).then_some(())?;
         // "Every ten minutes" repeats, and the 十分 of 十分亮 is "very".

@@ -1,6 +1,6 @@
 //! Looking for the phrases of a language's `reserved` groups among free words.
 
-use super::{Situation, words::Word};
+use super::{Situation, parsing::Flag, words::Word};
 
 const LONGEST_RESERVED: usize = 3;
 
@@ -13,6 +13,12 @@ impl Situation<'_> {
     pub(super) fn opening(&self, group: &str, words: &[Word]) -> Option<usize> {
         (1..=LONGEST_RESERVED.min(words.len()))
             .rfind(|length| self.grammar.is_reserved(group, &words[..*length]))
+    }
+
+    /// Whether `words` end in "and" or the like, so that what follows is another request.
+    pub(super) fn ends_in_joint(&self, words: &[Word]) -> bool {
+        (1..=LONGEST_RESERVED.min(words.len()))
+            .any(|length| self.grammar.vocabulary.is(Flag::And, &words[words.len() - length..]))
     }
 
     /// The length of the phrase of that reserved group with which `words` end.

@@ -43,6 +43,7 @@ impl Situation<'_> {
             && !words.iter().skip(1).any(|word| word.follows_pause)
             && !self.holds("label", words)
             && self.ending("ending", words).is_none()
+            && !self.ends_in_joint(words)
     }
 
     /// 空调定时半小时 wants the device switched, and no timer that is called after it.

@@ -6,7 +6,10 @@ use steward_proto::{
     v1::{Action, Call, turn_record::Route},
 };
 
-use super::{Decision, Situation, attributes::attribute, changes::data_of, said, settings::CHOICE_LISTS};
+use super::{
+    Decision, Situation, attributes::attribute, changes::data_of, reading::json_number, said,
+    settings::CHOICE_LISTS,
+};
 
 /// Pairs of services, each with the states that it leads to.
 const OPPOSITES: [[(&str, &[&str]); 2]; 9] = [
@@ -92,7 +95,9 @@ impl Situation<'_> {
                 json!({"is_volume_muted": now("is_volume_muted").unwrap_or(false.into())}),
             ),
             (_, "clean_area", _) => back("return_to_base", json!({})),
-            (_, service, ["value"]) => back(service, json!({"value": entity.state.parse::<f64>().ok()?})),
+            (_, service, ["value"]) => {
+                back(service, json!({"value": json_number(entity.state.parse().ok()?)}))
+            }
             (_, service, [key @ ("option" | "operation_mode")]) => back(service, json!({*key: entity.state})),
             (_, service, [key])
                 if service.contains("set") || CHOICE_LISTS.iter().any(|(.., known)| known == key) =>

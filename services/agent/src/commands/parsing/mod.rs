@@ -142,6 +142,16 @@ impl<'a> Path<'a> {
         if joint.has(Flag::Fix) && self.open.has(Flag::Please) && self.open.is_blank() && !is_paused {
             return;
         }
+        // The 改成 of 别把台灯改成红色 is negated, and corrects nothing.
+        if joint.has(Flag::Fix) && self.open.has(Flag::Not) && !self.open.has_deed() && !is_paused {
+            return;
+        }
+        // In "turn off, I mean on, the lamp", all that there is to correct is the verb.
+        let follows_bare_verb =
+            self.before.clauses.last().is_some_and(|it| it.has_deed() && !it.has_target());
+        if joint.has(Flag::Prep) && self.open.has(Flag::Fix) && self.open.is_blank() && follows_bare_verb {
+            return;
+        }
         if !joint.has_any(&[Flag::And, Flag::Fix]) {
             let mut open = self.open.clone();
             // The 's of "the telly's on" is "is".
