@@ -228,10 +228,10 @@ impl<'a> Situation<'a> {
             let is_specific = clause.get(Class::Prop).is_some() || clause.attribute.is_some();
             return is_specific.then(|| self.reading_targets(clause, words, &hints, is_able));
         }
-        // With no fan spoken of, 快点 hurries somebody.
+        // With no fan spoken of, 快点 and 快打开 only hurry.
         let hurries = clause.is(Class::Prop, "speed")
             && mention.is_empty()
-            && (!clause.has(Flag::Order) || clause.has(Flag::Valued))
+            && (!clause.has(Flag::Order) || clause.has(Flag::Valued) || clause.get(Class::Verb).is_some())
             && self.holds("pace", words)
             && !self.holds("airflow", words);
         (!hurries).then_some(())?;

@@ -94,6 +94,9 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
         if !clause.has_deed() && clause.has_target() {
             // 饭做好了 is over, and waits for no verb.
             (next.lends_verb_back() && !clause.has(Flag::Done)).then_some(())?;
+            // The 朵朵 of 朵朵，去把电视关了 is called, and is not her room.
+            let is_listed = next.has(Flag::And) || next.mention.is_placed() || !next.mention.is_named();
+            (is_listed || clause.mention.is_named()).then_some(())?;
             clause.borrow_deed(next);
         }
         // "The kitchen and the bedroom lights."
