@@ -104,7 +104,7 @@ words:
   verb=toggle order: 切换开关
   verb=open order: 拉开, 升起, 卷起, 撑开, 撑起来, 展开, 伸出去, 放出去, 升上去, 卷上去, 摇上去, 扯开, 放出来, 伸出来, 升到顶, 卷到顶
   verb=close order: >-
-    拉上, 合上, 放下, 降下, 拉下, 闭合, 拉严, 拉好, 遮上, 落下, 拉严实, 拉拢, 合拢, 拉死, 合起来, 合起, 放下来, 降下来, 拉下来, 摇下来, 遮起来, 挡上, 拉紧,
+    拉上, 拉住, 合上, 放下, 降下, 拉下, 闭合, 拉严, 拉好, 遮上, 落下, 拉严实, 拉拢, 合拢, 拉死, 合起来, 合起, 放下来, 降下来, 拉下来, 摇下来, 遮起来, 挡上, 拉紧,
     放到底, 拉到底, 扯上
   verb=lock order: 锁, 锁上, 锁好, 上锁, 反锁, 锁死, 锁紧, 锁住, 锁起, 锁锁好, 锁起来, 上个锁, 上一下锁, 落锁
   verb=unlock order: 解锁, 开锁, 解一下锁, 解个锁, 开一下锁, 开个锁, 解开
@@ -331,7 +331,7 @@ words:
   # Mandarin does not mark the plural, so these mean all of a place's.
   kind=light broad mass: 灯, 灯光, 电灯, 照明, 等, 灯儿
   kind=light mass: 灯泡
-  kind=light mass exact: 灯带, 灯条, 灯笼
+  kind=light mass exact: 灯带, 灯条, 灯笼, 灯串
   kind=indicator: 指示灯, 状态灯
   kind=fan broad mass: 风扇, 电扇, 电风扇, 扇子
   kind=switch mass: 开关, 插座, 插头, 排插

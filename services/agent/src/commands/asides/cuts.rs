@@ -1,7 +1,7 @@
 //! Where a request may begin and end within a longer sentence.
 
 use crate::commands::{
-    Situation,
+    Situation, numbers,
     parsing::{Class, Flag},
     words::Word,
 };
@@ -42,9 +42,13 @@ impl Situation<'_> {
             && vocabulary.is(Flag::Order, &after[..1])
             && is_verb
             && !after.iter().any(|it| it.follows_pause);
+        // The count of 喂了两份猫粮 belongs to what was done.
+        let ends_in_particle = self.ending("particle", before).is_some()
+            && self.ending("unfinished", before).is_none()
+            && numbers::parse(&after[..1]).is_none();
         let is_apart = after[0].follows_pause
             || self.opening("opener", after).is_some()
-            || (self.ending("particle", before).is_some() && self.ending("unfinished", before).is_none())
+            || ends_in_particle
             || (orders && self.is_whole_statement(before));
         is_apart && self.opening("consequence", after).is_none()
     }
