@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use serde_json::json;
+use steward_kit::text::sound_of;
 use steward_proto::v1::turn_record::End;
 use steward_testbed::{Acoustics, HomeAssistant, Room, Stack, Voice, joined, silence};
 
@@ -88,6 +89,7 @@ async fn a_caller_on_baresip_is_greeted_and_switches_a_light_in_mandarin() -> Re
     assert!(steward_kit::audio::level_db(greeting) > -50.0);
     let words = stack.transcribe(&steward_kit::audio::Sound { rate: 8_000, samples: reply.into() }).await?;
     assert_eq!(stack.state_of("light.kitchen").await?, "on", "{words}");
-    assert!(words.contains("打开"), "{words}");
+    // Over a telephone the recogniser often gets a tone wrong.
+    assert!(sound_of(&words).contains(&sound_of("已打开")), "{words}");
     Ok(())
 }
