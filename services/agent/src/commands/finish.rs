@@ -1,9 +1,6 @@
 //! Whether the words before a pause are all that the speaker has to say.
 
-use steward_proto::{
-    domain_of,
-    v1::{judgement::Finish, turn_record::Route},
-};
+use steward_proto::v1::{judgement::Finish, turn_record::Route};
 
 use super::{
     Situation,
@@ -83,9 +80,8 @@ impl Situation<'_> {
         };
         let has_kind = runs(&words[name.said.clone()])
             .any(|run| self.grammar.vocabulary.value(Class::Kind, run).is_some());
-        let mut things = name.things.iter().map(|thing| &self.lexicon.inventory.things[*thing]);
-        !has_kind
-            && (!name.is_whole || things.any(|thing| CALLED_BY_KIND.contains(&domain_of(&thing.entity_id))))
+        let is_called_by_kind = name.things.iter().any(|id| CALLED_BY_KIND.contains(&self.domain(*id)));
+        !has_kind && (!name.is_whole || is_called_by_kind)
     }
 
     /// "The fan" and "all the lights" may yet be given a room, and "the kitchen" a device.

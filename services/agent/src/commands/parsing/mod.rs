@@ -138,12 +138,10 @@ impl<'a> Path<'a> {
         {
             return;
         }
-        // The "no" of "gonnae no put it off" has nothing to correct, so it negates.
-        if joint.has(Flag::Fix) && self.open.has(Flag::Please) && self.open.is_blank() && !is_paused {
-            return;
-        }
-        // The 改成 of 别把台灯改成红色 is negated, and corrects nothing.
-        if joint.has(Flag::Fix) && self.open.has(Flag::Not) && !self.open.has_deed() && !is_paused {
+        // The "no" of "gonnae no put it off" and the 改成 of 别把台灯改成红色 have nothing to correct.
+        let has_only_begun = (self.open.has(Flag::Please) && self.open.is_blank())
+            || (self.open.has(Flag::Not) && !self.open.has_deed());
+        if joint.has(Flag::Fix) && has_only_begun && !is_paused {
             return;
         }
         // In "turn off, I mean on, the lamp", all that there is to correct is the verb.
