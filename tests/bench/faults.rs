@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fs};
 
 use anyhow::{Result, ensure};
-use steward_testbed::{Chaos, Fault, HomeAssistant, ScriptedModel, Stack, Workshop};
+use steward_testbed::{Chaos, Fault, HomeAssistant, Recovery, ScriptedModel, Stack, Workshop};
 
 use crate::{percentiles, resources::megabytes, setting};
 
@@ -32,22 +32,29 @@ pub async fn inflict() -> Result<()> {
             verdict.breaches.len()
         );
         let mut by_kind = BTreeMap::<_, Vec<_>>::new();
-        for (fault, took) in &verdict.recoveries {
+        for Recovery { fault, away, took } in &verdict.recoveries {
             let kind = match fault {
                 Fault::Kill(names) if names[0].starts_with("nats") => format!("kill {} of NATS", names.len()),
                 Fault::Pause(name) if name.starts_with("nats") => "pause NATS".into(),
+                Fault::Lose(_) => "lose a server".into(),
                 Fault::Kill(_) => "kill a service".into(),
                 Fault::Pause(_) => "pause a service".into(),
                 Fault::CutOff(_) => "cut a service off".into(),
                 Fault::Replace(_) => "replace replicas".into(),
                 Fault::RestartHome => "restart the home".into(),
             };
-            by_kind.entry(kind).or_default().push(took.as_millis() as u32);
+            by_kind.entry(kind).or_default().push((away.as_millis() as u32, took.as_millis() as u32));
         }
-        println!("| fault | times | ms until turns flow, p50 / p95 | over 3 s |\n|---|---|---|---|");
-        for (kind, times) in by_kind {
+        println!("| fault | times | ms away | ms until turns flow | over 3 s |\n|---|---|---|---|---|");
+        for (kind, pairs) in by_kind {
+            let (away, times): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
             let slow = times.iter().filter(|took| **took > RECOVERY_TARGET_MS).count();
-            println!("| {kind} | {} | {} | {slow} |", times.len(), percentiles(times.clone()));
+            println!(
+                "| {kind} | {} | {} | {} | {slow} |",
+                times.len(),
+                percentiles(away),
+                percentiles(times)
+            );
         }
         verdict.breaches.iter().for_each(|breach| println!("BREACH: {breach}"));
         breaches.extend(verdict.breaches);

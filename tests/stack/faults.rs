@@ -14,8 +14,8 @@ use steward_testbed::{Acoustics, Chaos, Fault, Room, Signal, Stack, Voice, event
 async fn nothing_is_lost_doubled_or_late_through_a_few_faults_on_a_cluster() -> Result<()> {
     let mut chaos = Chaos::start(3, None, 1).await?;
     let kill = |name: &str| Fault::Kill(vec![name.into()]);
-    let mut faults = vec![kill("agent.0"), kill("nats.0"), kill("ha-bridge.0"), Fault::RestartHome];
-    faults.push(Fault::CutOff("ha-bridge.0".into()));
+    let mut faults = vec![kill("agent.0"), Fault::Lose("nats.0".into()), kill("ha-bridge.0")];
+    faults.extend([Fault::RestartHome, Fault::CutOff("ha-bridge.0".into())]);
     faults.extend(chaos.faults(3));
     let verdict = chaos.suffer(&faults).await?;
     assert!(verdict.breaches.is_empty(), "{verdict:?}");

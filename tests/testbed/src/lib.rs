@@ -37,7 +37,7 @@ use anyhow::{Context, Result, ensure};
 pub use board::Board;
 pub use browser::Browser;
 pub use cases::{HARD_CASES, HARD_HOME, Tally};
-pub use chaos::{Chaos, Fault, Verdict};
+pub use chaos::{Chaos, Fault, Recovery, Verdict};
 pub use fleet::Fleet;
 pub use home_assistant::HomeAssistant;
 pub use keyword_library::KeywordLibrary;

@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result};
 use load::Load;
 use tokio::time::sleep;
-pub use verdict::Verdict;
+pub use verdict::{Recovery, Verdict};
 
 use crate::{Acoustics, Fleet, HomeAssistant, Mosquitto, Signal, SoundServer, Voice};
 
@@ -33,7 +33,10 @@ const DIAL: &str = "devices: {number.dial: {name: Dial, command_topic: dial/set,
 
 #[derive(Clone, Debug)]
 pub enum Fault {
+    /// They are started again at once.
     Kill(Vec<String>),
+    /// One server of a cluster is killed, and stays away until turns flow without it.
+    Lose(String),
     Pause(String),
     /// It runs on, but cannot reach NATS.
     CutOff(String),
@@ -68,7 +71,10 @@ impl Chaos {
         );
         all.extend(self.fleet.services().into_iter().map(Fault::CutOff));
         all.extend(["agent", "asr", "tts"].map(|service| Fault::Replace(self.fleet.names(service))));
-        all.extend((servers.len() > 1).then_some(Fault::Kill(servers)));
+        if servers.len() > 1 {
+            all.extend(servers.iter().cloned().map(Fault::Lose));
+            all.push(Fault::Kill(servers));
+        }
         let shuffled = std::iter::repeat_with(|| {
             self.random.shuffle(&mut all);
             all.clone()
@@ -84,10 +90,11 @@ impl Chaos {
             load.until_flowing(Instant::now()).await?;
             for fault in faults {
                 sleep(Duration::from_millis(self.random.u64(..200))).await;
-                self.inflict(fault).await.with_context(|| format!("{fault:?}"))?;
+                let began = Instant::now();
+                self.inflict(fault, &load).await.with_context(|| format!("{fault:?}"))?;
                 let back = Instant::now();
                 load.until_flowing(back).await.with_context(|| format!("after {fault:?}"))?;
-                recoveries.push((fault.clone(), back.elapsed()));
+                recoveries.push(Recovery { fault: fault.clone(), away: back - began, took: back.elapsed() });
             }
             is_over.set(true);
             anyhow::Ok(())
@@ -104,7 +111,7 @@ impl Chaos {
         sleep(Duration::from_millis(self.random.u64(100..longest))).await;
     }
 
-    async fn inflict(&mut self, fault: &Fault) -> Result<()> {
+    async fn inflict(&mut self, fault: &Fault, load: &Load) -> Result<()> {
         match fault {
             Fault::Kill(names) => {
                 for name in names {
@@ -112,6 +119,11 @@ impl Chaos {
                 }
                 sleep(Duration::from_millis(self.random.u64(..500))).await;
                 self.fleet.bring_back(names).await
+            }
+            Fault::Lose(name) => {
+                self.fleet.end(name, Signal::KILL).await?;
+                load.until_flowing(Instant::now()).await?;
+                self.fleet.bring_back(std::slice::from_ref(name)).await
             }
             Fault::Pause(name) => {
                 self.fleet.signal(name, Signal::STOP)?;

@@ -15,6 +15,14 @@ use crate::{Fleet, eventually};
 /// The lifetime of a message: what is on its way when a turn is given up may still arrive within it.
 const LATE: Duration = Duration::from_secs(3);
 
+#[derive(Debug)]
+pub struct Recovery {
+    pub fault: Fault,
+    pub away: Duration,
+    /// From the part's return to the first command that was carried out.
+    pub took: Duration,
+}
+
 #[derive(Debug, Default)]
 pub struct Verdict {
     pub turns: usize,
@@ -23,17 +31,12 @@ pub struct Verdict {
     pub commands: usize,
     pub sounds: usize,
     pub timers: usize,
-    /// From each part's return to the first command that was carried out.
-    pub recoveries: Vec<(Fault, Duration)>,
+    pub recoveries: Vec<Recovery>,
     pub breaches: Vec<String>,
 }
 
 impl Verdict {
-    pub(super) async fn of(
-        fleet: &Fleet,
-        ledger: Ledger,
-        recoveries: Vec<(Fault, Duration)>,
-    ) -> Result<Self> {
+    pub(super) async fn of(fleet: &Fleet, ledger: Ledger, recoveries: Vec<Recovery>) -> Result<Self> {
         let Ledger { turns, commands, played, timers_kept, timers_lost } = ledger;
         let mut breaches =
             Vec::from_iter((timers_lost > 0).then(|| format!("{timers_lost} timers were lost")));
