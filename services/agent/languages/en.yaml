@@ -238,11 +238,13 @@ lists:
                 saying, goes, kidding, joking, mind, myself, ourselves, never, ago, yesterday, only, except, but, leave, keep, instead, rather, please, you,
                 was, meant, mean, dreamt, dreamed, imagine, suppose, pretend, know, listen, remind, order, play, moment, the second, the time, words, hear,
                 learned, taught, repeat, repeating, quote, phrase, command, wrote, texted, reads, screaming, shouting, yelling, hes like, shes like]
-    asking: [why, how, what, whats, who, whos, where, wheres, which, is it, are they, do i, should]
+    asking: [why, how, what, whats, who, whos, where, wheres, which, is it, are they, do i, should, whys, hows, whens]
     future: [later, soon, tomorrow, tonight, morning, evening, weekend, ill, in a bit, in a moment, monday, tuesday, wednesday, thursday, friday, saturday,
              sunday, week, month, afternoon]
     intention: [i want, we want, leaving, coming, weve got, ive got, i fancy]
     speaker: [i, id, we]
+    # With no apostrophe, this may begin a device's setting and no remark.
+    owner: [its]
     # An aside that judges what was just done leaves "it" as it was. One that is about `elsewhere` cancels a complaint.
     verdict: [its, thats, thatll, enough, finished, done, were, im]
     elsewhere: [outside, out, outdoors, there, weather, today, like, love, fine]
@@ -336,6 +338,8 @@ says:
     start_mowing: start {name}
     return_to_base: dock {name}
     dock: dock {name}
+    oscillating true: turn on oscillation for {name}
+    oscillating false: turn off oscillation for {name}
     is_volume_muted true: mute {name}
     is_volume_muted false: unmute {name}
     brightness_pct: set {name} to {value} percent
@@ -411,6 +415,8 @@ says:
     now_playing: "I'm playing the best match for {value} on {name}."
     adjusted: "I adjusted {name}."
     muted: "{name} {is} muted."
+    swinging: "{name} {is} oscillating."
+    not_swinging: "{name} {is} no longer oscillating."
     unmuted: "{name} {is} no longer muted."
     item_added: "I put {value} on {name}."
     item_completed: "I ticked off {value} on {name}."

@@ -11,15 +11,15 @@ words:
     at once, ta, a sec, a moment, for the kids, sorry to bother you but, em, god, at the minute, so far, or so, whoops, absolutely, real fast, would ya,
     will ya, no rush, if you please, thanks so much, much obliged, pal, bud, honestly, eh, yikes, shoot, righto, righty, oh no, gosh, geez, jeez, ah, ooh, oi,
     for him, for her, for them, for a tick, a wee minute, a tick, lah, leh, lor, sia, liao, wah, aiya, aiyo, arre, och, oof, ew, whoa, lord, oh my god, omg,
-    literally, seriously, simply, properly, at present, at all, por favor, gracias, kia ora, go on, and no higher, and no lower, and no more, is enough, is fine,
-    will do, thatll do, enough, only, first of all, what is it called, whats it called, you know, hun, hon, sweetie, maam, sir, damn, dang, darn, blooming,
-    flipping, stupid, aye, yep, sure, great, perfect, lovely, oh dear, for goodness sake, for heavens sake, come on, by the way, anyway, already,
+    literally, seriously, simply, properly, at present, at all, por favor, gracias, kia ora, go on, and no higher, and no lower, and no more, is enough,
+    is fine, will do, thatll do, enough, only, first of all, what is it called, whats it called, you know, hun, hon, sweetie, maam, sir, damn, dang, darn,
+    blooming, flipping, stupid, aye, yep, sure, great, perfect, lovely, oh dear, for goodness sake, for heavens sake, come on, by the way, anyway, already,
     if it is no trouble, if its no trouble, if its not too much trouble, if youd be so kind, alone, theres a dear, theres a love, please and thank you,
     if its not too much bother, sorry to be a pain, sorry to be a pain but, behind me, behind us, goodness, goodness me, crikey, blimey, erm, selected,
     first off, like a good man, thanks a million, right so, after him, after her, after you, for nana, for mum, for mom, for dad, for grandma, for granny,
     for grandpa, for grandad, for the baby, for the guests, for the babysitter, for the cleaner, when youve got a sec, when youve got a second,
     when youve got a minute, when you have a sec, when you have a minute, while youre there, nice, round, as it is, for the courier, for the sitter,
-    for the delivery, for the postman, for the plumber, lets see, do you think, altogether, when youve a second
+    for the delivery, for the postman, for the plumber, lets see, do you think, altogether, when youve a second, bro, im begging you
   filler adverb: back, floor
   filler first: right
   please: >-
@@ -48,7 +48,8 @@ words:
     id like it if you, it would be great if you, it would be nice if you, id be grateful if you, i wanna have, gimme, may we have, i wish it was,
     i wish it were, i could do with, we could do with, i could use, could do with, im gonna need, im going to need, were gonna need, shall we have, well have,
     ill have, i think well have, i think ill have, see that, see to it that, it would be nice to have, itd be nice to have, i wish, needs to be, need to be,
-    wants to be, could we please have, id prefer, i fancy, lets get, itd be great if you, itd be nice if you, itd be lovely if you
+    wants to be, could we please have, id prefer, i fancy, lets get, itd be great if you, itd be nice if you, itd be lovely if you, id quite like,
+    id rather like, needs turned, needs turning, needs switching, needs switched
   order: >-
     turn, switch, set, put, change, make, adjust, flip, flick, power, bring, take, move, go, throw, roll, pop, crank, bump, knock, drop, nudge, select,
     choose, transition, play, start, begin, do, stick, whack, chuck, bung, shift, tweak, swap, dial, ease, notch, give, let, kick, slap, cut, bang, fling,
@@ -128,6 +129,7 @@ words:
   verb=on order implies=light first: light up, light, illuminate
   verb=on order want: gimme, give me
   verb=toggle order: toggle
+  verb=on order prop=swing: oscillate, to oscillate, swivel
   verb=open order: open, open up, pull back, draw back, pull open, throw open, pull up, roll up, lift, lift up, crack open, extend
   verb=open doing order: opening
   verb=close order: close, shut, close up, draw, pull down, roll down, pull shut, pull across
@@ -167,7 +169,7 @@ words:
   order sends: send, tell, have, ask
   verb=clean order: >-
     clean, vacuum, hoover, mop, sweep, to clean, to vacuum, start cleaning, clean up, a quick vacuum, a quick hoover, a quick clean, a clean, a quick mop,
-    a once over, go over, to go over, to sweep, to mop, to hoover, a sweep, a quick sweep, a going over
+    a once over, go over, to go over, to sweep, to mop, to hoover, a sweep, a quick sweep, a going over, a vacuum, a hoover, a mop
   verb=clean link: vacuumed, cleaned, hoovered, mopped, swept
   verb=start order kind=mower broad: >-
     mow, to mow, cut the grass, to cut the grass, cut the lawn, to cut the lawn, trim the lawn, do the lawn, off mowing, off cutting the grass,
@@ -175,6 +177,7 @@ words:
   verb=start link kind=mower broad: mowed, mown
   verb=start order kind=vacuum broad: off hoovering, off vacuuming, off cleaning, get to vacuuming, to get to vacuuming
   verb=press order: press, push, hit, tap, ring, click, sound
+  verb=locate order: locate
   verb=restart order: restart, reboot, power cycle
   verb=feed order: feed, dispense, give
   verb=arm order: arm
@@ -207,8 +210,9 @@ words:
   prop=speed: speed, fan speed, fan mode, fan level, airflow, fan, blower
   prop=speed refer=it: its speed
   prop=position: position
+  prop=swing: oscillation, oscillating
   prop=humidity: humidity
-  prop=mode: mode, preset, source, input, effect, option, program, programme
+  prop=mode: mode, preset, source, input, effect, option, program, programme, suction
   prop=battery: battery, battery level, charge, batteries, battery life, battery left
   prop=power: power, power usage, power consumption, wattage
   prop=energy: energy, energy usage
@@ -253,7 +257,7 @@ words:
   size=small: >-
     a bit, a little, a little bit, slightly, a touch, a tad, a notch, a smidge, bit, little, a step, one step, one notch, a shade, a tiny bit, a wee bit,
     a hair, a fraction, just a bit, one speed, a speed, a click, one click, a level, one level, a smidgen, a teeny bit, a scooch, somewhat, a wee touch,
-    a small bit
+    a small bit, wee bit
   size=large: a lot, much, way, lots
   unit=percent: percent, per cent
   unit=percent dir=down: percent off, percent less
@@ -270,13 +274,16 @@ words:
   unit=other: amps, amp, centimetres, centimeters, cm, inches, inch, watts, litres, liters
   level=100: >-
     max, maximum, full, highest, full blast, brightest, fully, flat out, full whack, full power, top speed, full tilt, as high as it goes,
-    as high as it will go, as high as possible, as high as itll go, as high as they go, as loud as it goes, as fast as it goes, as fast as itll go
+    as high as it will go, as high as possible, as high as itll go, as high as they go, as loud as it goes, as fast as it goes, as fast as itll go,
+    its highest, its max, its maximum, its top, its brightest
   level=100 wholly: all the way up
   level=50: half, halfway, half way, and a half
   level=25: quarter, a quarter, one quarter
   level=75: three quarters
   level=33: a third, one third
-  level=1: min, minimum, lowest, dimmest, as low as it goes, as low as it will go, as low as possible, as low as itll go, as low as they go
+  level=1: >-
+    min, minimum, lowest, dimmest, as low as it goes, as low as it will go, as low as possible, as low as itll go, as low as they go, its lowest, its minimum,
+    its dimmest
   level=1 wholly: all the way down
   level=67: two thirds
   filler wholly: all the way, fully, completely, wide
@@ -409,7 +416,7 @@ words:
   kind=fan broad plural: fans
   kind=switch: switch, plug, outlet, socket, relay
   kind=switch plural: switches, plugs, outlets, sockets
-  kind=climate: thermostat, heating, heat, heater, radiator, air conditioner, air conditioning, aircon, air con, ac, a c, hvac, heat pump, air
+  kind=climate: thermostat, heating, heat, heater, radiator, air conditioner, air conditioning, aircon, air con, ac, a c, hvac, heat pump, air, aircond
   kind=climate prop=speed: thermostat fan, thermostats fan, ac fan, aircon fan, air conditioner fan
   kind=climate plural: thermostats, heaters, radiators, air conditioners
   kind=water_heater: water heater, boiler, hot water
@@ -445,7 +452,8 @@ words:
   kind=scene broad: scene
   kind=script broad: script, routine, automation
   kind=button broad: button
-  kind=feeder broad: feeder, pet feeder, cat feeder, cat, cats, dog, dogs, pet, pets, fish, food, cat food, dog food, kibble, feed, portions
+  kind=feeder broad: feeder, pet feeder, cat feeder, food, cat food, dog food, kibble, feed, portions
+  kind=feeder broad loose: cat, cats, dog, dogs, pet, pets, fish
   kind=security broad: alarm system, security system, security alarm, burglar alarm, alarm panel
   kind=siren broad: siren
   kind=person broad plural: people, persons
@@ -498,6 +506,7 @@ words:
   name=desk: desk, table
   name=desk_lamp: desk lamp, table lamp
   name=child_lock: child lock
+  name=swing: oscillation
   name=island: island
   name=list/tasks: to do, to do list, to dos, todo, todo list, todos, task list
   name=list/shopping: shopping, grocery, groceries
@@ -511,7 +520,7 @@ words:
   name=spot: spotlight, spot light, spots, spotlights
   name=mirror: mirror
   name=thermostat: thermostat, stat, heating, heat
-  name=aircon: air conditioner, air conditioning, aircon, air con, ac
+  name=aircon: air conditioner, air conditioning, aircon, air con, ac, aircond
   name=coffee: coffee maker, coffee machine, coffee pot, coffeemaker, espresso machine
   name=kettle: kettle
   name=oven: oven
@@ -544,6 +553,7 @@ words:
   name=front: front, out front
   name=blanket: electric blanket, heated blanket
   name=hood: range hood, cooker hood, rangehood
+  name=exhaust: exhaust fan, extractor fan, extractor
   name=cooker: rice cooker
   name=samsung: samsung
   name=sony: sony
@@ -551,6 +561,7 @@ words:
   name=panasonic: panasonic
   name=redmi: redmi
   name=lantern: lantern
+  name=led: led
   name=gas: gas
   name=epson: epson
   name=dyson: dyson
@@ -564,4 +575,5 @@ words:
   foreign: >-
     later, tomorrow, tonight, yesterday, morning, evening, sunset, sunrise, if, when, unless, until, while, after, before, why, how, should, was, were, did,
     didnt, wont, cant, doesnt, might, must, always, usually, sometimes, he, she, they, we, i, you, said, broken, or, are you going to, thanks for,
-    thank you for, ill, do i, do we, do you, shall i, should i, should we, do not, hell, shell, hour, hours, no one, give up, get up, pick up, to come on, look
+    thank you for, ill, do i, do we, do you, shall i, should i, should we, do not, hell, shell, hour, hours, no one, give up, get up, pick up, to come on,
+    look, whys, whens, whyd, howd, whod, whend

@@ -36,7 +36,7 @@ intents:
     sentences: ["{command} [个] {duration} [{rest}]", "{command} {duration} [[之|以] 后|就|然后|再] [自动] (关|关掉|关闭)"]
   - does: add_item
     sentences:
-      - "[在|往|给] {target} <in> [再] [帮我|给我] [再] (加多 [一个]|添一个|塞个|补一项|补上|添一样|添|记一个|记个|加|加上|添加|记上|记下|加入|写上|加一个|加个|加点|添上|添个|(记|加) 一下) {item}"
+      - "[在|往|给] {target} <in> [再] [帮我|给我] [再] (加多 [一个]|添一个|记一笔|写个|写一个|补一个|补个|塞个|补一项|补上|添一样|添|记一个|记个|加|加上|添加|记上|记下|加入|写上|加一个|加个|加点|添上|添个|(记|加) 一下) {item}"
       - "(<ba> {item} (加入|加到|添加到|添到|添进|记到|记在|放到|放进|加进|写到|写进|记进|加在|写在|列到|列进)|{item} (加到|添加到|添到|记到|加进|写进|记进|记在|加入)) {target}"
       - "[<ba>] {item} (记|加|写) {target} (里|上)"
       - "(添加|加|记) [个] {item} (到|进) {target}"
@@ -205,6 +205,8 @@ lists:
   reserved:
     # With a question mark, these ask.
     supposing: [了, 了吧, 了哈, 了啊, 了呀, 了哦, 了哇, 了嘛, 啦]
+    # After a device and its verb, these order only what is not so already.
+    assuming: [好了吧, 上了吧, 掉了吧, 严了吧]
     # Straight after a device, an `ability` asks what it can do, unless the sentence has a `softener`.
     ability: [能, 可以, 可不可, 也能, 也可以, 还能, 都能]
     softener: [一下, 帮, 给, 把, 麻烦, 请, 了, 掉, 关上, 先]
@@ -221,7 +223,7 @@ lists:
     retraction: [还是, 想想, 拉倒, 再, 先, 想得美, 做梦, 休想, 没门, 才怪, 从, 作罢, 取消, 不急, 不必, 得了吧, 收回, 必要, 主意, 反悔, 已经开, 已经关]
     statement: [了, 啦, 呢, 要, 在, 好, 太, 很, 有, 没, 不, 得, 我, 咱, 他, 她, 它, 都, 真, 怕, 还, 又, 着, 挺, 比较, 啊, 呀, 耶, 喔, 直, 净, 该, 来, 忘, 想,
                 正, 快, 特别, 超, 贼, 满, 全是, 今天, 今儿, 外面, 外头, 大, 天, 冷, 热, 闷, 潮, 吵, 臭, 晒, 刺眼, 反光, 费电, 省电, 浪费, 准备, 睡觉, 开始,
-                马上, 已经, 多, 重, 看得见, 到了, 眯, 接]
+                马上, 已经, 多, 重, 看得见, 到了, 眯, 接, 刚, 一地, 一屋子, 到处, 干, 怪, 省点]
     condition: [如果, 要是, 假如, 的话, 时候, 以后, 之后, 以前, 之前, 过后, 说, 告诉, 以为, 听说, 问, 帮我, 给我, 把, 吧, 请, 麻烦, 每, 只, 万一, 除, 就, 才,
                 喊, 让我, 昨天, 上次, 谢谢, 留, 但, 不过, 可是, 算了, 玩笑, 骗, 逗, 自己, 我来, 不可能, 梦, 假设, 提醒, 知道, 要听, 想听, 也开, 也关, 也要,
                 那个, 那种, 叫你, 叫我, 叫他, 叫她, 上回, 听成, 趁, 那天, 前天, 平时, 老是, 念叨, 唠叨, 嚷, 这句, 那句, 口令, 写了, 写着, 我讲, 交代, 嘱咐, 吩咐, 一旦]
@@ -229,8 +231,10 @@ lists:
     future: [明天, 后天, 今晚, 明早, 待会, 等, 一会, 过会, 晚点, 回头, 晚上, 早上, 下午, 中午, 半夜, 周末, 周, 星期, 礼拜, 下个月, 明年, 改天, 过几天, 到时,
              夜里, 傍晚]
     intention: [要, 加班, 眯, 躺, 歇]
-    speaker: [我, 咱]
-    verdict: [够, 差不多, 可以了, 行了, 太, 错]
+    # After a room, these make a request that names no other one about that room.
+    vacant: [没人, 没有人]
+    speaker: [我, 咱, 该]
+    verdict: [够, 差不多, 可以了, 行了, 太, 错, 完了, 好了]
     elsewhere: [外面, 外头, 外边, 室外, 天气, 今天, 喜欢, 舒服, 正好]
     # After a numeral these make an aside give an amount, and at its end those make it a time or an order.
     measure: [点, 分, 秒, 小时, 个, 度, 档, 成, 刻]
@@ -367,6 +371,8 @@ says:
     start_mowing: 启动{name}
     return_to_base: 让{name}回充
     dock: 让{name}回充
+    oscillating true: 让{name}摇头
+    oscillating false: 让{name}停止摇头
     is_volume_muted true: 把{name}静音
     is_volume_muted false: 把{name}取消静音
     brightness_pct: 把{name}调到{value}%
@@ -451,6 +457,8 @@ says:
     now_playing: "{name}正在播放与“{value}”最接近的内容。"
     adjusted: "{name}已调整。"
     muted: "{name}已静音。"
+    swinging: "{name}已开始摇头。"
+    not_swinging: "{name}已停止摇头。"
     unmuted: "{name}已取消静音。"
     item_added: "已把{value}加到{name}。"
     item_completed: "已在{name}里划掉{value}。"

@@ -107,6 +107,7 @@ pub fn is_met(action: &Action, data: &Map<String, Value>, before: &State, now: &
             is(&["playing", "buffering"]) && (was != track || before.value != now.value)
         }
         (_, "volume_mute") => now.attributes.get("is_volume_muted")? == data.get("is_volume_muted")?,
+        (_, "oscillate") => now.attributes.get("oscillating")? == data.get("oscillating")?,
         (_, "alarm_disarm") => is(&["disarmed"]),
         (_, service) if let Some(mode) = service.strip_prefix("alarm_arm_") => {
             is(&["arming", &format!("armed_{mode}")])

@@ -52,6 +52,11 @@ pub fn apply(action: &Action, data: &Map<String, Value>, mut state: State) -> Re
             state.attributes.insert("media_track".into(), json!(track as u32));
             return Ok(state);
         }
+        ("fan", "oscillate") => {
+            state.attributes.insert("oscillating".into(), given("oscillating")?);
+            return Ok(state);
+        }
+        ("vacuum", "locate") => return Ok(state),
         ("vacuum", "start") => "cleaning",
         ("vacuum", "return_to_base") if state.value == "docked" => return Ok(state),
         ("vacuum", "return_to_base") => "returning",

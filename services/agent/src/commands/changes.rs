@@ -128,6 +128,8 @@ impl Situation<'_> {
             "turn_on" if !data["brightness_step_pct"].is_null() => Some(&replies.adjusted),
             "volume_mute" if data["is_volume_muted"] == true => Some(&replies.muted),
             "volume_mute" => Some(&replies.unmuted),
+            "oscillate" if data["oscillating"] == true => Some(&replies.swinging),
+            "oscillate" => Some(&replies.not_swinging),
             "media_next_track" => Some(&replies.skipped_forward),
             "media_previous_track" => Some(&replies.skipped_back),
             _ => None,

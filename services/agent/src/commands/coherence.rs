@@ -33,7 +33,10 @@ impl<'a> Situation<'a> {
         (!self.swaps_its_target(words)).then_some(())?;
         parts.windows(2).all(|pair| !self.may_share_accessory(&pair[0], &pair[1])).then_some(())?;
         parts.windows(2).all(|pair| !self.is_owner_alone(&pair[0].0, &pair[1].0, words)).then_some(())?;
-        parts.iter().all(|part| !self.is_report(part) && !self.is_done_by_hand(part, words)).then_some(())?;
+        parts
+            .iter()
+            .all(|part| !self.is_report(part, words) && !self.is_done_by_hand(part, words))
+            .then_some(())?;
         let clauses = parts.iter().map(|(clause, _)| clause.clone()).enumerate();
         for (after, negation) in
             Vec::from_iter(clauses.filter(|(_, it)| it.has(Flag::Not) && !it.mention.is_empty()))
@@ -103,13 +106,16 @@ impl<'a> Situation<'a> {
     }
 }
 
-/// For the same device: two levels or colours, a level with "off", or two verbs with no word between their clauses.
+/// For the same device: two levels or colours, a level with "off", or two verbs with no "and" between them.
 fn contradict((one, its): &Part<'_>, (other, theirs): &Part<'_>) -> bool {
     let agree = |class| one.get(class).zip(other.get(class)).is_none_or(|(a, b)| a == b);
     let are_levels = one.number.and(other.number).is_some()
         && one.get(Class::Prop) == other.get(Class::Prop)
         && agree(Class::Unit);
-    let is_torn = other.has(Flag::RunOn) && !other.has_value() && !agree(Class::Verb);
+    let is_torn = !other.has(Flag::And)
+        && !other.has_value()
+        && !agree(Class::Verb)
+        && (other.has(Flag::RunOn) || !(one.has(Flag::Not) || one.is_question() || other.is_question()));
     let switches_off =
         |it: &Clause<'_>| matches!(it.get(Class::Verb), Some("off" | "shut")) && !it.has_value();
     let is_moot = (switches_off(one) && other.has_value()) || (switches_off(other) && one.has_value());

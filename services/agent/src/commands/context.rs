@@ -49,10 +49,10 @@ impl<'a> Situation<'a> {
     /// After "which lights are on?", "them" is those that are.
     pub(super) fn spoken_of(&self, context: &Context<'_>) -> Vec<ThingId> {
         let mut things = context.things.clone();
-        let survey = self
-            .last_clause(context)
-            .filter(|(last, _)| last.is_question() && !last.has(Flag::All))
-            .filter(|(last, _)| self.is_survey(last) || last.is(Class::Ask, "what"));
+        let survey =
+            self.last_clause(context).filter(|(last, _)| last.is_question() && !last.has(Flag::All)).filter(
+                |(last, _)| self.is_survey(last) || matches!(last.get(Class::Ask), Some("what" | "which")),
+            );
         if let Some(asked) = survey.and_then(|(last, _)| last.get(Class::Verb)) {
             narrow(&mut things, |id| is_in_state(self.entity(id), asked) == Some(true));
         }
@@ -93,10 +93,11 @@ impl<'a> Situation<'a> {
                 return None;
             }
             // 主卧的也拉上 is about the same sort of device.
+            let is_repeated = first.has(Flag::Too) && is_same_deed();
             let first = clauses.first_mut()?;
             let mention = &first.mention;
             if first.has(Flag::Too)
-                && mention.flags.has(Flag::One)
+                && (mention.flags.has(Flag::One) || is_repeated)
                 && mention.is_placed()
                 && !mention.is_named()
                 && first.get(Class::Prop).is_none()

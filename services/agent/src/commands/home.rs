@@ -103,9 +103,7 @@ impl<'a> Situation<'a> {
             is_sequel: sequel.is_sequel,
             cost: parse.cost,
         };
-        let refers = clauses
-            .iter()
-            .any(|it| it.get(Class::Refer).is_some() || (it.has(Flag::All) && !it.has_target()));
+        let refers = clauses.iter().any(|it| it.get(Class::Refer).is_some() || !it.has_target());
         let mut focus = if refers { self.spoken_of(context) } else { context.things.clone() };
         for (index, clause) in clauses.iter().enumerate() {
             (!self.only_sounds_like_order(clause, words, context.sounds_asked)).then_some(())?;
@@ -126,6 +124,10 @@ impl<'a> Situation<'a> {
                 true => Targets::These(Vec::new()),
                 false => self.clause_targets(clause, words, hints, &focus, context)?,
             };
+            if clause.is(Class::Verb, "undo") {
+                self.names_what_is_undone(&clause.mention, context.undo).then_some(())?;
+                understood.cost += UNSETTLED * u32::from(context.undo.is_empty());
+            }
             let is_whole_name = clause.mention.has_whole_name();
             understood.cost += match &targets {
                 Targets::These(ids) => {
@@ -184,9 +186,16 @@ impl<'a> Situation<'a> {
                 Hints { kinds: Some(vocabulary.kind("vacuum")), near: mention.place.or(hints.near), ..hints };
             return Some(self.targets(&anywhere, words, &hints, |id| self.cleaning(clause, id).is_some()));
         } else if mention.is_named() || !mention.like.is_empty() {
-            let targets = match self.targets(clause, words, &hints, is_able) {
+            let other_kind = self.with_kind_at_hand(clause);
+            let targets = match self.targets(other_kind.as_ref().unwrap_or(clause), words, &hints, is_able) {
                 Targets::Unable(ids) if clause.is_question() && clause.get(Class::Prop).is_some() => {
                     self.sensors_of(&ids, is_able).map_or(Targets::Unable(ids), Targets::These)
+                }
+                // After "open the hall curtain", "stop the curtain" is about that one.
+                Targets::OneOf(ids)
+                    if clause.is(Class::Verb, "stop") && matches!(focus, [last] if ids.contains(last)) =>
+                {
+                    Targets::These(focus.to_vec())
                 }
                 targets => targets,
             };
@@ -220,7 +229,10 @@ impl<'a> Situation<'a> {
             let targets =
                 self.targets(clause, words, &Hints { among: Some(focus.to_vec()), ..hints.clone() }, is_able);
             let is_open = implied.is_some() || (clause.is_question() && clause.get(Class::Prop).is_some());
-            if matches!(targets, Targets::These(_)) || !is_open {
+            // The 它 of 扫地机在哪儿，让它响一点 is not the TV.
+            let is_pointed_at =
+                clause.is(Class::Refer, "it") && (hints.beside.is_some() || clause.has(Flag::Sends));
+            if matches!(targets, Targets::These(_)) || !is_open || is_pointed_at {
                 return Some(targets);
             }
         }

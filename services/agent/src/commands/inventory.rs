@@ -10,7 +10,7 @@ use steward_kit::{home::Home, text::is_han};
 use steward_proto::{domain_of, v1::Entity};
 
 use super::{
-    parsing::{Class, Kinds, LONGEST_PHRASE, Vocabulary, skeleton},
+    parsing::{Class, Flag, Kinds, LONGEST_PHRASE, Vocabulary, skeleton},
     settings::CHOICE_LISTS,
     words::{self, Word, words_of},
 };
@@ -191,7 +191,8 @@ impl Inventory {
     fn add(&mut self, entity: &Entity, area: Option<usize>, vocabulary: &Vocabulary) {
         let (id, domain) = (self.things.len(), domain_of(&entity.entity_id));
         let names = self.words_in(&entity.name, &entity.aliases);
-        let (mut head, mut mentions, mut quantity, mut is_outside) = (0, 0, None, false);
+        let (mut head, mut mentions, mut own_mentions) = (0, 0, 0);
+        let (mut quantity, mut is_outside) = (None, false);
         // So that a command which Steward writes for later can tell two of one name apart.
         note(&mut self.by_spelling, words::spelling(&words_of(&entity.entity_id)), id);
         for words in &names {
@@ -221,12 +222,18 @@ impl Inventory {
                     let is_feeding = meaning.get(Class::Verb).is_some_and(|verb| verb == "feed");
                     let kind =
                         meaning.get(Class::Kind).map(String::as_str).or(is_feeding.then_some("feeder"));
-                    mentions |= kind.map_or(0, |kind| vocabulary.kind(kind));
+                    let kind = kind.map_or(0, |kind| vocabulary.kind(kind));
+                    mentions |= kind;
+                    // That a button is the cat's does not make it a feeder.
+                    own_mentions |= if meaning.flags.has(Flag::Loose) { 0 } else { kind };
                     is_outside |= meaning.get(Class::Scope).is_some_and(|scope| scope == "outside");
                     quantity = meaning.get(Class::Prop).filter(|_| meaning.values.len() == 1).or(quantity);
                 }
             }
-            head |= head_of(words, vocabulary);
+            // A router's or a camera's LED comes as a switch.
+            let is_led = RELAYS.contains(&domain)
+                && vocabulary.gloss(&words[words.len() - 1..]).is_some_and(|it| it == "led");
+            head |= if is_led { vocabulary.kind("indicator") } else { head_of(words, vocabulary) };
             self.note_other_forms(words, domain);
         }
 
@@ -245,7 +252,7 @@ impl Inventory {
             let kind = 1 << position;
             // A feeder's or a list's name seldom ends in what it is.
             let is_named =
-                if ["feeder", "shopping"].contains(&name.as_str()) { mentions } else { head } & kind != 0;
+                if ["feeder", "shopping"].contains(&name.as_str()) { own_mentions } else { head } & kind != 0;
             let is_member = |member: &String| {
                 let mut parts = member.split('/');
                 parts.next() == Some(domain)
@@ -367,15 +374,17 @@ impl Inventory {
 
 /// The kind that a name ends in, before any number, model or "switch": "Porch Light Switch 2" is a light.
 fn head_of(mut words: &[Word], vocabulary: &Vocabulary) -> Kinds {
+    let mut follows_model = false;
     while let [rest @ .., last] = words {
+        let is_model = last.text.contains(|letter: char| letter.is_ascii_digit());
+        // The maker of 落地灯 Kasa HS103.
+        let is_maker = follows_model && !last.is_han() && rest.last().is_some_and(Word::is_han);
         let mut endings =
             (words.len().saturating_sub(LONGEST_PHRASE)..words.len()).map(|start| (start, &words[start..]));
         match endings.find_map(|(start, ending)| Some((start, vocabulary.value(Class::Kind, ending)?))) {
             Some((start, kind)) if kind == "switch" || kind == "sensor" => words = &words[..start],
             Some((_, kind)) => return vocabulary.kind(kind),
-            None if last.text.len() == 1 || last.text.contains(|letter: char| letter.is_ascii_digit()) => {
-                words = rest
-            }
+            None if last.text.len() == 1 || is_model || is_maker => (words, follows_model) = (rest, is_model),
             None => break,
         }
     }

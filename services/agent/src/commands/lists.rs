@@ -22,6 +22,9 @@ use super::{
 /// Of an item that no verb leads in to, in English words and in Chinese characters.
 const LONGEST_FURTHER_ITEM: [usize; 2] = [4, 10];
 
+/// In Chinese characters. A longer item may be a task.
+const LONGEST_GOODS: usize = 3;
+
 impl Situation<'_> {
     pub(super) fn list_errand(
         &self,
@@ -94,8 +97,11 @@ impl Situation<'_> {
         };
         (!goods[1..].iter().any(is_request)).then_some(())?;
         // On another list, "wash and dry the car" is one.
-        let are_several =
-            self.is_a(id, "shopping") || (goods.len() > 2 && goods.iter().all(|it| it.len() <= 2));
+        let are_nouns = goods.iter().all(|it| it[0].is_han() && it.len() <= LONGEST_GOODS)
+            && !self.lexicon.inventory.glossed("list/tasks").contains(&id);
+        let are_several = self.is_a(id, "shopping")
+            || are_nouns
+            || (goods.len() > 2 && goods.iter().all(|it| it.len() <= 2));
         let items = if are_several && !is_on(id) { goods } else { vec![item] };
         let is_known = intent != Intent::AddItem && attribute(entity, "todo_items").is_array();
         if let Some(missing) = items.iter().find(|item| is_known && !self.is_listed(item, id)) {

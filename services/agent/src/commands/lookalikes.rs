@@ -13,6 +13,10 @@ use super::{
 /// The `name=` tags of appliances that have a door.
 const WITH_DOOR: [&str; 6] = ["fridge", "freezer", "oven", "dishwasher", "washer", "dryer"];
 
+/// In characters, of a verb with its result and 了吧.
+const LONGEST_ASSUMPTION: usize = 5;
+const LONGEST_OBJECT: usize = 2;
+
 impl Situation<'_> {
     /// Whether it has the words of an order, and yet asks or tells.
     pub(super) fn only_sounds_like_order(
@@ -51,6 +55,9 @@ impl Situation<'_> {
         let after_verb = words.get(1..).unwrap_or_default();
         let Some(length) = self.opening("finishing", after_verb) else { return false };
         let rest = &after_verb[length..];
+        // 洗完澡了，关热水器.
+        let is_over = |at: usize| rest[at].follows_pause && self.ending("particle", &rest[..at]).is_some();
+        let rest = &rest[(1..rest.len().min(LONGEST_OBJECT + 2)).find(|at| is_over(*at)).unwrap_or(0)..];
         self.opening("consequence", rest).is_some()
             || (rest.first().is_some_and(|it| !it.follows_pause) && self.ending("closer", rest).is_none())
     }
@@ -96,11 +103,17 @@ impl Situation<'_> {
     }
 
     /// Whether it may be telling what is so: an order in the same words would have something to change.
-    pub(super) fn is_report(&self, (clause, targets): &Part<'_>) -> bool {
+    pub(super) fn is_report(&self, (clause, targets): &Part<'_>, words: &[Word]) -> bool {
         let is_untrue = |id: &ThingId| {
             clause.get(Class::Verb).is_some_and(|verb| is_in_state(self.entity(*id), verb) == Some(false))
         };
-        clause.may_be_report()
+        // 大门锁好了吧 wants to be reassured.
+        let supposes = self.ending("assuming", words).is_some()
+            && clause.mention.end().is_some_and(|end| end + LONGEST_ASSUMPTION >= words.len())
+            && clause.says_verb_last()
+            && !clause.is_question()
+            && !self.holds("imperative", words);
+        (clause.may_be_report() || supposes)
             && !matches!(targets, Targets::These(ids) | Targets::OneOf(ids) if ids.iter().any(is_untrue))
     }
 }

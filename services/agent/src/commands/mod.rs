@@ -168,7 +168,9 @@ impl<'a> Situation<'a> {
     ) -> Option<Decision> {
         let is_joint =
             |words: &[Word]| self.grammar.vocabulary.spelled(words).iter().any(|it| it.flags.has(Flag::And));
-        let cuts = (1..words.len()).filter_map(|at| {
+        // The 完了 of 浇完了，关上吧 joins nothing.
+        let first = 1 + usize::from(self.opening("finishing", words.get(1..)?).is_some());
+        let cuts = (first..words.len()).filter_map(|at| {
             let joint = (at + 1..words.len().min(at + 3)).rev().find(|end| is_joint(&words[at..*end]));
             joint.or(words[at].follows_pause.then_some(at)).map(|end| (at, end))
         });

@@ -71,6 +71,8 @@ pub struct Replies {
     pub adjusted: String,
     pub muted: String,
     pub unmuted: String,
+    pub swinging: String,
+    pub not_swinging: String,
     pub item_added: String,
     pub item_completed: String,
     pub item_removed: String,

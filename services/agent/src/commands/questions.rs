@@ -30,6 +30,7 @@ impl Situation<'_> {
         clause.flags.has_any(&[Flag::Any, Flag::All]) && clause.get(Class::Prop).is_none()
             || (matches!(clause.get(Class::Ask), Some("which" | "count"))
                 && (is_about_state || clause.get(Class::Prop).is_none()))
+            || (clause.is(Class::Ask, "what") && is_about_state && clause.mention.flags.has(Flag::Mass))
             || (clause.mention.kind() == Some("motion") && clause.mention.is_placed())
     }
 

@@ -18,6 +18,8 @@ pub const ONE_AT_A_TIME: [&str; 5] = ["scene", "script", "button", "input_button
 
 /// In bytes: four letters, or two Chinese characters.
 const SHORTEST_SHARED_ENDING: usize = 4;
+/// Each kind with the one for which people use its word loosely.
+const ALIKE: [(&str, &str); 2] = [("curtain", "blind"), ("blind", "curtain")];
 const OPEN_AIR: [&str; 4] = ["garden", "porch", "terrace", "balcony"];
 
 #[derive(Debug)]
@@ -149,6 +151,25 @@ impl<'a> Situation<'a> {
             Some(name) => name.things.iter().copied().filter(fits).collect(),
             None => (0..self.lexicon.inventory.things.len()).filter(fits).collect(),
         }
+    }
+
+    /// "The curtains" of a room that has only a blind are that blind, and not another room's curtains.
+    pub(super) fn with_kind_at_hand(&self, clause: &Clause<'a>) -> Option<Clause<'a>> {
+        let (said, span) = clause.mention.kind.clone().filter(|_| clause.mention.names.is_empty())?;
+        let other = ALIKE.iter().find(|(kind, _)| kind == said)?.1;
+        let areas = match clause.mention.place {
+            _ if clause.has(Flag::All) || clause.has(Flag::Exact) || clause.is_question() => return None,
+            Some(spot) => spot.areas.clone(),
+            None => vec![self.own_area()?],
+        };
+        let is_there = |kind| {
+            let kind = self.grammar.vocabulary.kind(kind);
+            let mut things = self.lexicon.inventory.things.iter();
+            things.any(|it| it.kinds & kind != 0 && it.area.is_some_and(|area| areas.contains(&area)))
+        };
+        (!is_there(said) && is_there(other)).then_some(())?;
+        let (other, _) = self.grammar.vocabulary.kinds.iter().find(|(kind, _)| kind == other)?;
+        Some(Clause::pointing(clause, Mention { kind: Some((other, span)), ..clause.mention.clone() }))
     }
 
     /// `is_able` says whether a thing can do or tell what the clause wants.

@@ -7,8 +7,8 @@ use steward_proto::{
 };
 
 use super::{
-    Decision, Situation, attributes::attribute, changes::data_of, reading::json_number, said,
-    settings::CHOICE_LISTS,
+    Decision, Situation, attributes::attribute, changes::data_of, parsing::Mention, reading::json_number,
+    said, settings::CHOICE_LISTS,
 };
 
 /// Pairs of services, each with the states that it leads to.
@@ -42,6 +42,20 @@ pub fn opposite(service: &str) -> Option<(&'static str, &'static [&'static str])
 impl Situation<'_> {
     /// What would put the entity back as it is now. `None` if `action` changes nothing, or cannot be taken back.
     pub fn inverse(&self, action: &Action) -> Option<Action> {
+        self.restoring(action)
+            .filter(|back| back.service != action.service || data_of(back) != data_of(action))
+    }
+
+    /// An undo takes back all of the last request, so it may name no other device, and leave none out.
+    pub(super) fn names_what_is_undone(&self, mention: &Mention<'_>, undo: &[Action]) -> bool {
+        let is_named = |action: &Action| {
+            let id = self.lexicon.inventory.id_of(&action.entity_id);
+            id.is_some_and(|id| self.pool(mention, false).contains(&id))
+        };
+        mention.is_empty() || undo.iter().all(is_named)
+    }
+
+    fn restoring(&self, action: &Action) -> Option<Action> {
         let (entity, domain, data) =
             (self.home.entities.get(&action.entity_id)?, domain_of(&action.entity_id), data_of(action));
         let back = |service: &str, data: Value| {
@@ -94,6 +108,7 @@ impl Situation<'_> {
                 "volume_mute",
                 json!({"is_volume_muted": now("is_volume_muted").unwrap_or(false.into())}),
             ),
+            (_, "oscillate", _) => back("oscillate", json!({"oscillating": now("oscillating")?})),
             (_, "clean_area", _) => back("return_to_base", json!({})),
             (_, service, ["value"]) => {
                 back(service, json!({"value": json_number(entity.state.parse().ok()?)}))

@@ -14,6 +14,11 @@ pub struct Cut<'w> {
     pub after: &'w [Word],
 }
 
+/// 换换气 and 浇浇草 say what an order is for.
+pub fn is_purpose(words: &[Word]) -> bool {
+    matches!(words, [verb, again, _] if verb.is_han() && verb.text == again.text)
+}
+
 impl Situation<'_> {
     /// The longest request first.
     pub(super) fn cuts<'w>(&self, words: &'w [Word]) -> impl Iterator<Item = Cut<'w>> {
@@ -41,6 +46,8 @@ impl Situation<'_> {
         let orders = !after[0].is_han()
             && vocabulary.is(Flag::Order, &after[..1])
             && is_verb
+            // The last word of "Mum's left the gate open" orders nothing.
+            && after.len() > 1
             && !after.iter().any(|it| it.follows_pause);
         // The count of 喂了两份猫粮 belongs to what was done.
         let ends_in_particle = self.ending("particle", before).is_some()
@@ -76,6 +83,7 @@ impl Situation<'_> {
                 && !self.grammar.vocabulary.is(Flag::Please, &before[at - 1..])
         };
         self.ending("closer", before).is_some()
+            || (is_purpose(after) && at > 2)
             || (at > 1
                 && (!after[0].is_han() || is_order())
                 && self.ending("dangling", before).is_none()

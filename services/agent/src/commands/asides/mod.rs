@@ -25,8 +25,26 @@ impl<'a> Situation<'a> {
         context: &Context<'_>,
     ) -> Option<Decision> {
         (!self.waits_for_an_end(words)).then_some(())?;
-        let decided = self.cuts(words).filter_map(|cut| self.decide_cut(sentence, &cut, context));
+        let decide = |cut: Cut<'_>| {
+            self.decide_for_empty_room(sentence, &cut, context)
+                .or_else(|| self.decide_cut(sentence, &cut, context))
+        };
+        let decided = self.cuts(words).filter_map(decide);
         decided.min_by_key(|(_, is_complaint)| *is_complaint).map(|(decision, _)| decision)
+    }
+
+    /// 厨房没人了，把灯关上 is about the kitchen's.
+    fn decide_for_empty_room(
+        &self,
+        sentence: &str,
+        cut: &Cut<'_>,
+        context: &Context<'_>,
+    ) -> Option<(Decision, bool)> {
+        let at = (1..cut.before.len()).find(|at| self.opening("vacant", &cut.before[*at..]).is_some())?;
+        let (room, remark) = cut.before.split_at(at);
+        self.lexicon.places.find(room)?;
+        let request = &[room, cut.request].concat();
+        self.decide_cut(sentence, &Cut { before: remark, request, after: cut.after }, context)
     }
 
     /// With whether the request is only a complaint.
@@ -38,7 +56,8 @@ impl<'a> Situation<'a> {
             !next.follows_pause && (!is_particle(word) || is_particle(next))
         };
         let remarks = || asides.iter().flat_map(|aside| aside.chunk_by(goes_on));
-        remarks().all(|remark| !self.may_meddle(remark)).then_some(())?;
+        let gives_up = |remark| remark == cut.before && self.gives_up_a_pastime(remark);
+        remarks().all(|remark| gives_up(remark) || !self.may_meddle(remark)).then_some(())?;
         // "We don't need it" is a reason before an order, and may take one back after it.
         (!self.may_take_back(cut.after) && self.ending("refusal", cut.before).is_none()).then_some(())?;
         // "All I hear is, …" quotes.
@@ -74,6 +93,7 @@ impl<'a> Situation<'a> {
             self.is_statement(remark)
                 || (reason.is_some() && cut.before.is_empty())
                 || (is_timer && remark[0].is_han())
+                || (cuts::is_purpose(remark) && cut.before.is_empty())
         };
         // "So dark, how can I read" expects no answer.
         let asks = |remark| !is_complaint && self.holds("asking", remark);

@@ -37,12 +37,24 @@ impl Situation<'_> {
         // "I want to read" is a reason, and "I want to open it" a request.
         let wants = opens_with(&[Flag::Please])
             && (self.opening("speaker", remark).is_none() || self.holds_order(remark));
+        // With no pause, the "its" of "on its slowest speed" leads into a value.
+        let is_value = !remark[0].follows_pause
+            && !remark[0].is_possessive()
+            && self.opening("owner", remark).is_some()
+            && runs(remark).any(|run| vocabulary.value(Class::Prop, run).is_some());
         (0..remark.len()).any(is_amount)
+            || is_value
             || is_for_later
             || wants
             || (opens_with(&MEDDLING) && !is_plain && !is_half)
             || self.holds("condition", remark)
             || self.ending("unfinished", remark).is_some()
+    }
+
+    /// 不玩了 and 不打了.
+    pub(super) fn gives_up_a_pastime(&self, remark: &[Word]) -> bool {
+        let is = |flag, at: usize| self.grammar.vocabulary.is(flag, &remark[at..=at]);
+        remark.len() == 3 && is(Flag::Not, 0) && is(Flag::Done, 2) && !self.holds("refusal", remark)
     }
 
     pub(super) fn may_take_back(&self, remark: &[Word]) -> bool {

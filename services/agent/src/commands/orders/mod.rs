@@ -80,6 +80,7 @@ impl Situation<'_> {
         }
         only_if(match verb {
             None | Some("on" | "ajar" | "start" | "run") => true,
+            Some("water") => ["valve", "script"].contains(&self.domain(id)),
             Some("open" | "close" | "shut") => moves,
             Some("off") => clause.has(Flag::Forth) && self.is_a(id, "awning"),
             Some("feed") => self.is_a(id, "feeder"),
@@ -145,6 +146,7 @@ impl Situation<'_> {
             (Some("volume"), ..)
             | (_, Some("pause" | "resume" | "next" | "previous" | "mute" | "unmute"), _) => &["media"],
             (Some("speed"), ..) => &["fan", "climate"],
+            (Some("swing"), ..) => &["fan"],
             (Some("position"), ..) => &["cover"],
             (Some("humidity"), ..) => &["humidifier"],
             (_, Some("dock"), _) => &["vacuum", "mower"],

@@ -37,6 +37,8 @@ impl Situation<'_> {
             (Some("on"), None) if clause.get(Class::Size).is_some() => return Err(Refusal::Unable),
             (Some("off" | "shut"), Some("volume")) => "mute",
             (Some("on" | "ajar" | "resume"), Some("volume")) => "unmute",
+            (Some("on" | "ajar" | "start"), Some("swing")) => "swing",
+            (Some("off" | "shut" | "stop"), Some("swing")) => "steady",
             (_, Some(prop)) if prop != "mode" || !["scene", "script"].contains(&domain) => {
                 return Err(Refusal::Unable);
             }
@@ -44,6 +46,11 @@ impl Situation<'_> {
                 only_if(["vacuum", "lawn_mower"].contains(&domain)).map(|()| "start")?
             }
             (Some("off"), _) if clause.has(Flag::Forth) && self.is_a(id, "awning") => "open",
+            (Some("water"), _) => {
+                let waters =
+                    ["valve", "switch", "script", "button"].contains(&domain) && !self.is_a(id, "light");
+                only_if(waters).map(|()| "on")?
+            }
             (Some("furl"), _) if self.is_a(id, "awning") => "close",
             (Some("hoist"), _) if self.is_a(id, "curtain") => "close",
             (Some("furl" | "hoist"), _) => "open",
@@ -93,10 +100,15 @@ impl Situation<'_> {
             (_, "on" | "ajar" | "start") if SWITCHED.contains(&domain) => on("turn_on"),
             ("switch" | "fan" | "humidifier" | "climate", "run") if !self.is_a(id, "light") => on("turn_on"),
             (_, "off" | "shut" | "stop") if SWITCHED.contains(&domain) => off("turn_off"),
+            ("fan", "swing" | "steady") => {
+                needing(2, "HassFanOscillate", "oscillate")?.with("oscillating", verb == "swing", entity)
+            }
             ("automation", "on" | "ajar") => on("turn_on"),
             ("automation", "start" | "run") => on("trigger"),
             // "Let the cat out."
-            ("script", "off" | "shut") if self.is_a(id, "feeder") && !is_whole_name => Err(Refusal::Unable),
+            ("script", "off" | "shut") if !is_whole_name && clause.mention.kind() != Some("script") => {
+                Err(Refusal::Unable)
+            }
             ("automation" | "script", "off" | "shut" | "stop") => off("turn_off"),
             ("scene", "on" | "ajar" | "start" | "run") => on("turn_on"),
             ("script", "on" | "ajar" | "start" | "run") => self.run_script(id),
@@ -126,7 +138,8 @@ impl Situation<'_> {
             // "Clean the robot" is for somebody with a brush.
             ("vacuum", "clean")
                 if (is_whole_name || clause.mention.kind() == Some("vacuum"))
-                    && !clause.lends_verb_back()
+                    && !clause.says_verb_last()
+                    && !clause.has(Flag::Borrowed)
                     && !clause.has(Flag::Prep)
                     && !clause.mention.is_placed() =>
             {
@@ -139,6 +152,7 @@ impl Situation<'_> {
                 needing(16, "HassVacuumReturnToBase", "return_to_base")
                     .or_else(|_| needing(8, "HassTurnOff", "stop"))
             }
+            ("vacuum", "locate") => needing(512, "HassVacuumLocate", "locate"),
             ("vacuum", "pause") => needing(4, "HassVacuumPause", "pause"),
             ("lawn_mower", "start" | "on" | "ajar" | "run" | "resume") => {
                 needing(1, "HassLawnMowerStartMowing", "start_mowing")

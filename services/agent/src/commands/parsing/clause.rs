@@ -259,9 +259,14 @@ impl<'a> Clause<'a> {
         is_open && is_listed && self.has_target() && !self.opens_with_order && !self.has(Flag::Contrast)
     }
 
+    pub fn says_verb_last(&self) -> bool {
+        self.is_verb_last && !self.has_value()
+    }
+
     /// Whether a clause before it can share its verb: "… and the fan off", but not "…, turn off the fan".
+    /// The "put" of "put the fan off" and the 把 of 把水泵关了 show where theirs begins.
     pub fn lends_verb_back(&self) -> bool {
-        self.is_verb_last
+        (self.is_verb_last && !self.opens_with_order)
             || !self.mention.is_named()
             || self.has_value()
             || self.is_question()

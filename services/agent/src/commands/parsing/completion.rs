@@ -69,6 +69,15 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
         }
         if last.has_deed() && clause.has_target() && !clause.has(Flag::Order) && !clause.has(Flag::Wish) {
             match last.get(Class::Verb) {
+                // The 继续 of 音箱暂停，电视继续 is no further pause.
+                Some(_)
+                    if clause.is(Class::Refer, "again")
+                        && clause.mention.is_named()
+                        && !clause.has_deed()
+                        && !clause.has(Flag::And) =>
+                {
+                    return None;
+                }
                 _ if clause.has_deed() || !clause.mention.is_errand() || last.mention.is_errand() => {
                     clause.borrow_deed(last)
                 }
@@ -78,6 +87,15 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
                 // "Dim the lamp to 5 and water the plants."
                 _ => {}
             }
+        }
+        // "All the blinds and shades."
+        let is_bare_plural = clause.mention.flags.has(Flag::Plural) && !clause.mention.flags.has(Flag::Det);
+        if last.has(Flag::Every)
+            && clause.has(Flag::Borrowed)
+            && is_bare_plural
+            && clause.mention.names.is_empty()
+        {
+            clause.mark(Flag::All);
         }
         if clause.has_deed()
             && !clause.mention.is_named()
@@ -91,7 +109,9 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
     for index in (1..clauses.len()).rev() {
         let (earlier, later) = clauses.split_at_mut(index);
         let (clause, next) = (&mut earlier[index - 1], &later[0]);
-        if !clause.has_deed() && clause.has_target() {
+        // A scene or a script is an order in itself.
+        let stands_alone = clause.mention.is_errand() && (!next.lends_verb_back() || next.has_value());
+        if !clause.has_deed() && clause.has_target() && !stands_alone {
             // 饭做好了 is over, and waits for no verb.
             (next.lends_verb_back() && !clause.has(Flag::Done)).then_some(())?;
             // The 朵朵 of 朵朵，去把电视关了 is called, and is not her room.

@@ -138,6 +138,10 @@ impl<'a> Path<'a> {
         {
             return;
         }
+        // 不打了，挂灯关掉 negates nothing that follows.
+        if is_paused && self.open.has(Flag::Not) && self.open.has(Flag::Done) && !self.open.has_target() {
+            return;
+        }
         // The "no" of "gonnae no put it off" and the 改成 of 别把台灯改成红色 have nothing to correct.
         let has_only_begun = (self.open.has(Flag::Please) && self.open.is_blank())
             || (self.open.has(Flag::Not) && !self.open.has_deed());
@@ -161,8 +165,14 @@ impl<'a> Path<'a> {
             let starts_anew =
                 matches!(edge.piece, Piece::Name { .. } | Piece::PartOfName(_)) || joint.has(Flag::Order);
             let runs_over = is_paused && starts_anew && open.has_deed() && open.has_target();
+            // The second 关 of 关水阀关厨房灯 opens a clause, if it can.
+            let says_verb_again = is_state
+                && joint.has(Flag::Order)
+                && open.get(Class::Verb).is_some()
+                && open.mention.is_named();
             if open.take(&edge.piece, start..edge.end).is_some() {
-                let cost = self.before.cost + edge.cost + OVER_PAUSE * u32::from(runs_over);
+                let doubts = OVER_PAUSE * u32::from(runs_over) + UNMARKED * u32::from(says_verb_again);
+                let cost = self.before.cost + edge.cost + doubts;
                 let before = Parse { cost, clauses: self.before.clauses.clone() };
                 paths.push(Self { before, open });
             }

@@ -64,8 +64,16 @@ impl<'a> Phrase<'a> {
         };
         let is_deed = meaning.get(Class::Verb).or(meaning.get(Class::Dir)).is_some();
         // 婷婷 between two pauses is called, and is no misheard 听听.
-        let stands_apart = (self.before.is_empty() || self.said[0].follows_pause)
-            && self.after.first().is_none_or(|it| it.follows_pause);
+        let stands_apart = self.opens_remark() && self.after.first().is_none_or(|it| it.follows_pause);
+        // 宝宝 is no 报报, nor 水位 a 谁.
+        let asks_briefly = meaning.get(Class::Ask).is_some() && self.said.len() == 2;
+        // The 凉 of 再凉点 is no 亮.
+        let is_other_dial = || {
+            let mut own = self.said.chunks(1).flat_map(|word| self.vocabulary.spelled(word));
+            let is_other =
+                |it: &Meaning| it.get(Class::Prop).is_some_and(|it| Some(it) != meaning.get(Class::Prop));
+            meaning.get(Class::Dir).is_some() && meaning.get(Class::Prop).is_some() && own.any(is_other)
+        };
         self.vocabulary.spelled(self.said).is_empty()
             && match meaning.values.is_empty() {
                 true => {
@@ -74,8 +82,17 @@ impl<'a> Phrase<'a> {
                         || (stands_apart && meaning.flags.has(Flag::Filler))
                         || (meaning.flags.has(Flag::Fix) && holds_device())
                 }
-                false => is_other_number() || (is_deed && self.is_plain_as_spelled()),
+                false => {
+                    asks_briefly
+                        || is_other_number()
+                        || is_other_dial()
+                        || (is_deed && self.is_plain_as_spelled())
+                }
             }
+    }
+
+    fn opens_remark(&self) -> bool {
+        self.before.is_empty() || self.said[0].follows_pause
     }
 
     /// 换个, 开门 and 真大 say something as they stand, and are no misheard 换歌, 开猛 and 增大.
@@ -91,16 +108,33 @@ impl<'a> Phrase<'a> {
             && has(self.previous(2), Flag::Det)
             && !is_a(self.next(), Class::Unit);
         let around = self.before.last().zip(self.after.first());
-        is_pronoun || matches!((around, self.said), (Some((a, b)), [only]) if words::is_doubled(a, only, b))
+        // Nor is that of 一下.
+        let softens = self.after.first().is_some_and(|next| {
+            next.is_han()
+                && self.vocabulary.is(Flag::Filler, &[self.said, std::slice::from_ref(next)].concat())
+        });
+        is_pronoun
+            || softens
+            || matches!((around, self.said), (Some((a, b)), [only]) if words::is_doubled(a, only, b))
     }
 
     /// Whether it stands where one who is told to act, or who acted, would: 叫朵朵…, 奶奶把…, 奶奶你….
     pub fn may_be_doer(&self) -> bool {
-        let is_called =
-            self.after.first().is_some_and(|it| ["你", "您", "啊", "呀"].contains(&it.text.as_str()));
-        let acts = is_called || self.next().iter().any(|it| it.flags.has(Flag::Order));
+        let acts = has(self.next(), Flag::Hails) || has(self.next(), Flag::Order);
         let is_possessive = self.said.last().is_some_and(Word::is_possessive);
         !is_possessive && (has(self.previous(1), Flag::Sends) || (self.before.is_empty() && acts))
+    }
+
+    /// Whether it stands apart before a request, as the name of somebody who is called does.
+    pub fn may_be_called(&self) -> bool {
+        let rest = &self.after[usize::from(self.precedes(Flag::Hails))..];
+        self.before.is_empty() && rest.first().is_some_and(|it| it.follows_pause)
+    }
+
+    /// Whether a phrase with that tag comes straight after it.
+    fn precedes(&self, flag: Flag) -> bool {
+        self.after.first().is_some_and(|it| !it.follows_pause)
+            && (1..=self.after.len().min(2)).any(|end| self.vocabulary.is(flag, &self.after[..end]))
     }
 
     fn next(&self) -> &'a [Meaning] {
@@ -120,14 +154,17 @@ impl<'a> Phrase<'a> {
         Some(match () {
             // "A degree".
             () if is(Flag::Det) && meaning.get(Class::Number).is_some() => is_a(next, Class::Unit),
-            // The 没 of 没关严 asks nothing.
+            // 浇够了 and 看完了 are over, and order nothing.
+            () if is(Flag::Order) && self.opens_remark() && self.precedes(Flag::Spent) => false,
+            // The 没 of 没关严 and of 没啥好看的 asks nothing.
             () if is(Flag::Query) && !precedes_pause && is_a(next, Class::Verb) => false,
-            // "The one on the porch".
+            () if is(Flag::Query) && self.before.is_empty() => false,
+            // "The one on the porch", and "cut the light on the porch".
             () if meaning.get(Class::Verb).is_some()
                 && has(self.meanings, Flag::Prep)
                 && precedes_article
                 && !precedes_pause
-                && has(self.previous(1), Flag::One) =>
+                && (has(self.previous(1), Flag::One) || self.links_device_and_room()) =>
             {
                 false
             }
@@ -190,6 +227,15 @@ impl<'a> Phrase<'a> {
             && !onwards().any(is_grammar)
     }
 
+    fn links_device_and_room(&self) -> bool {
+        let mut after_article = (2..=self.after.len().min(3)).map(|end| &self.after[1..end]);
+        let is_noun = is_a(self.previous(1), Class::Kind);
+        let follows_article = has(self.previous(2), Flag::Det);
+        (is_noun || (self.previous(1).is_empty() && follows_article))
+            && (follows_article || !has(self.previous(1), Flag::Order))
+            && after_article.any(|words| is_a(self.vocabulary.spelled(words), Class::Room))
+    }
+
     /// Whether an "on" comes before it that itself follows a noun.
     fn follows_second_on(&self) -> bool {
         let is_on = has(self.previous(1), Flag::Prep) && is_a(self.previous(1), Class::Verb);
@@ -215,8 +261,12 @@ impl<'a> Phrase<'a> {
                 !self.before.is_empty()
                     && (previous.is_empty() || is_a(previous, Class::Room) || is_a(previous, Class::Pick))
             }
+            // The last 中 of 中不中 is no level.
+            () if follows(Flag::Not) && self.before.iter().nth_back(1) == self.said.first() => {
+                meaning.values.is_empty()
+            }
             // "Is it too cold" asks.
-            () if self.before.is_empty() || self.said[0].follows_pause => {
+            () if self.opens_remark() => {
                 !(is(Flag::Link) && meaning.values.is_empty() && is_a(self.meanings, Class::Ask))
             }
             // "Put the heat pump on cool" names a mode.

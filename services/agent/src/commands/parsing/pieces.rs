@@ -185,7 +185,12 @@ impl<'a> Situation<'a> {
                 let called = inventory.called(said, &sound);
                 called.is_some_and(|(things, _)| things.iter().all(|id| self.domain(*id) == "person"))
             };
-            if may_sound && number.is_none() && !(phrase.may_be_doer() && is_person()) {
+            // The 壮壮 of 壮壮，把台灯关了 is no part of 壮壮的台灯.
+            let is_called = phrase.may_be_called()
+                && (nouns.iter().any(|noun| noun.start >= end)
+                    || self.holds("imperative", &words[end..])
+                    || (!is_han && vocabulary.holds(&[Flag::Det], &words[end..])));
+            if may_sound && number.is_none() && !is_called && !(phrase.may_be_doer() && is_person()) {
                 if spelled.is_empty()
                     || !spelled.iter().all(is_common)
                     || spelled.iter().all(|it| {
@@ -232,6 +237,9 @@ fn reluctance(meaning: &Meaning, meanings: &[Meaning]) -> u32 {
             || (meaning.get(Class::Prop).is_some() && other.get(Class::Kind).is_some())
             // "Have the robot clean" orders, if it can.
             || (meaning.get(Class::Ask).is_some() && other.flags.has(Flag::Sends))
+            // 恢复 takes the last request back, if there is one.
+            || (meaning.get(Class::Verb).is_some_and(|it| it == "resume")
+                && other.get(Class::Verb).is_some_and(|it| it == "undo"))
             // 家里还有门没锁吗 and 风再小些 are one clause each.
             || (meaning.flags.has(Flag::And) && (other.flags.has(Flag::Link) || other.get(Class::Refer).is_some()))
     };

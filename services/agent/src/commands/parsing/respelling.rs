@@ -12,6 +12,7 @@ const LEAST_LIKENESS: f64 = 0.35;
 const LEAST_JOINED_LIKENESS: f64 = 0.55;
 const LEAST_NAME_LIKENESS: f64 = 0.65;
 const MOST_PIECES: usize = 3;
+const LONGEST_OWNER: usize = 4;
 /// From this length, one wrong letter leaves a word recognisable.
 const LONG: usize = 6;
 
@@ -134,13 +135,17 @@ impl Situation<'_> {
     /// With what two owners share said for each: 爸爸和妈妈的台灯 is 爸爸的台灯和妈妈的台灯.
     pub(in crate::commands) fn shared_out(&self, words: &[Word]) -> Option<Vec<Word>> {
         let is = |group, at: usize| self.grammar.is_reserved(group, &words[at..=at]);
-        let joint = (1..words.len()).find(|at| is("joint", *at))?;
-        let start = (joint + 2..words.len()).find(|at| is("owning", *at))?;
         let is_name = |words: &[Word]| self.lexicon.entities.spelled(words).is_some();
-        let owned = &words[start..(start + 2..=words.len()).rfind(|end| is_name(&words[joint + 1..*end]))?];
-        (0..joint)
-            .any(|from| is_name(&[&words[from..joint], owned].concat()))
-            .then(|| [&words[..joint], owned, &words[joint..]].concat())
+        let mut owning = (2..words.len()).filter(|at| is("owning", *at));
+        owning.find_map(|start| {
+            let (second, end) = (start.saturating_sub(LONGEST_OWNER).max(1)..start).find_map(|from| {
+                Some((from, (start + 2..=words.len()).rfind(|end| is_name(&words[from..*end]))?))
+            })?;
+            let (first_end, owned) = (second - usize::from(is("joint", second - 1)), &words[start..end]);
+            (0..first_end)
+                .any(|from| is_name(&[&words[from..first_end], owned].concat()))
+                .then(|| [&words[..first_end], owned, &words[first_end..]].concat())
+        })
     }
 
     /// What to do is never guessed, though a name or an option may hold such a word.

@@ -94,6 +94,8 @@ pub enum Flag {
     Two,
     Nor,
     Loose,
+    Spent,
+    Hails,
     /// In no file: its `all` was said, and does not come from a word such as 家里.
     #[serde(skip)]
     Every,
