@@ -62,7 +62,8 @@ services:
 
   models:
     <<: *service
-    restart: on-failure
+    # With no end to the tries, `up` would wait for ever where the hub cannot be reached.
+    restart: on-failure:5
     command: steward models pull
     environment: {STEWARD_CONFIG: /etc/steward/steward.yaml}
     healthcheck: {disable: true}

@@ -19,7 +19,8 @@ words:
     first off, like a good man, thanks a million, right so, after him, after her, after you, for nana, for mum, for mom, for dad, for grandma, for granny,
     for grandpa, for grandad, for the baby, for the guests, for the babysitter, for the cleaner, when youve got a sec, when youve got a second,
     when youve got a minute, when you have a sec, when you have a minute, while youre there, nice, round, as it is, for the courier, for the sitter,
-    for the delivery, for the postman, for the plumber, lets see, do you think, altogether, when youve a second, bro, im begging you
+    for the delivery, for the postman, for the plumber, lets see, do you think, altogether, when youve a second, bro, im begging you, grand, sweet, good man,
+    yaar, lads, for gods sake, good stuff, awesome, brilliant, a minute, ope, ag, eish, can or not
   filler adverb: back, floor
   filler first: right
   please: >-
@@ -38,9 +39,10 @@ words:
     may i request you to, i request you to, id be obliged if youd, id be obliged if you could, you please, can help me, id be grateful if youd,
     id appreciate it if youd, i would appreciate it if you could, would you be good enough to, would you be kind enough to, could you be so kind as to,
     any chance of, go and, can someone, could someone, you may, feel free to, better, youd better, hurry up and, wanna, think you could, do you think you can,
-    i dont suppose you could, can yall, could yall, would yall, im asking you to, i need ya to, how about we, why dont we, shall we just, may as well, might as well,
-    and thank you, wed better, would you ever, will you ever, could you ever, be sure and, you might, is there a way you could, is there a way you can,
-    is there any way you could, is there any way you can, how about, id sure appreciate it if youd, itd be great if youd
+    i dont suppose you could, can yall, could yall, would yall, im asking you to, i need ya to, how about we, why dont we, shall we just, may as well,
+    might as well, and thank you, wed better, would you ever, will you ever, could you ever, be sure and, you might, is there a way you could,
+    is there a way you can, is there any way you could, is there any way you can, how about, id sure appreciate it if youd, itd be great if youd,
+    any chance youd, wont you, is it possible for you to, would you be so good as to
   please first: best
   order want: >-
     i want, i need, id like, i would like, we want, we need, wed like, can i have, could i have, can i get, could i get, can we have, could we have,
@@ -49,7 +51,7 @@ words:
     i wish it were, i could do with, we could do with, i could use, could do with, im gonna need, im going to need, were gonna need, shall we have, well have,
     ill have, i think well have, i think ill have, see that, see to it that, it would be nice to have, itd be nice to have, i wish, needs to be, need to be,
     wants to be, could we please have, id prefer, i fancy, lets get, itd be great if you, itd be nice if you, itd be lovely if you, id quite like,
-    id rather like, needs turned, needs turning, needs switching, needs switched
+    id rather like, needs turned, needs turning, needs switching, needs switched, can i please have, could i please have, can i please get, i wouldnt mind
   order: >-
     turn, switch, set, put, change, make, adjust, flip, flick, power, bring, take, move, go, throw, roll, pop, crank, bump, knock, drop, nudge, select,
     choose, transition, play, start, begin, do, stick, whack, chuck, bung, shift, tweak, swap, dial, ease, notch, give, let, kick, slap, cut, bang, fling,
@@ -102,7 +104,7 @@ words:
   refer=other: other, other one, another one
   refer=other plural: others, other ones, rest
   refer=again: again, more, some more, even more, once more, further, one more time, do that again, do it again
-  refer=again size=small: another bit, another notch, another touch
+  refer=again size=small: another bit, another notch, another touch, little bit more
   pick=1: first, first one, former
   pick=2: second, second one
   pick=3: third, third one
@@ -152,7 +154,7 @@ words:
   verb=pause link: paused
   verb=resume order: >-
     resume, unpause, continue, play, keep playing, continue playing, resume playing, start playing, carry on, carry on playing, hit play, press play,
-    push play
+    push play, press play on, hit play on
   verb=next order: next, skip, next one, skip ahead, skip forward
   verb=next order kind=media broad: next track, next song, next episode
   verb=previous order: previous, go back, replay, last track, last song, previous one, skip back, go back one, skip back one, one back
@@ -169,7 +171,7 @@ words:
   order sends: send, tell, have, ask
   verb=clean order: >-
     clean, vacuum, hoover, mop, sweep, to clean, to vacuum, start cleaning, clean up, a quick vacuum, a quick hoover, a quick clean, a clean, a quick mop,
-    a once over, go over, to go over, to sweep, to mop, to hoover, a sweep, a quick sweep, a going over, a vacuum, a hoover, a mop
+    a once over, go over, to go over, to sweep, to mop, to hoover, a sweep, a quick sweep, a going over, a vacuum, a hoover, a mop, vacuum up, hoover up
   verb=clean link: vacuumed, cleaned, hoovered, mopped, swept
   verb=start order kind=mower broad: >-
     mow, to mow, cut the grass, to cut the grass, cut the lawn, to cut the lawn, trim the lawn, do the lawn, off mowing, off cutting the grass,
@@ -187,7 +189,8 @@ words:
     put it back how it was, put it back the way it was, the way it was, scratch that, undo the last thing, undo the last command, undo the last one,
     put them back, put them back how they were, put them back the way they were, change them back, cancel that last one, go back to how it was,
     go back to what it was, back to what it was, back the way it was, undo what you just did, change it back to what it was, put it back to what it was,
-    reverse it, revert that, roll that back, put it back as it was, back as it was, put it back like it was, put it back to how it was, back like it was
+    reverse it, revert that, roll that back, put it back as it was, back as it was, put it back like it was, put it back to how it was, back like it was,
+    put that back, put that back how it was
   verb=arm link: armed
   verb=disarm link: disarmed
   verb=home link: home, at home, in
@@ -338,7 +341,7 @@ words:
     i cant see anything, i cant see a thing, i can barely see, i need light, i need some light, some light, i can hardly see, we cant see, i cannot see,
     i cannae see, i cannae see a thing, cannot see, cant see, cant see a thing, cant see anything, cannot see anything, i am not able to see,
     i cant see what im doing, cant see what im doing, i cant hardly see, we can barely see, we cant see a thing, i cant read, like a cave, isnt bright enough,
-    arent bright enough
+    arent bright enough, a bit gloomy, a little gloomy, a bit dingy
   wish dir=down prop=brightness: >-
     too bright, so bright, a bit bright, a little bright, too much light, blinding, really bright, dazzling, glaring, blinding me, hurting my eyes, too harsh
   wish dir=up prop=temperature: >-
@@ -380,7 +383,7 @@ words:
     open or closed, open or shut, locked or unlocked, doing, report, read me, read out, read back, how full, how full is, what all, what alls, what level is,
     what do we need on, what have we got on, what have i got on, how much is left in, whos on, what do we need from, what jobs are left on, whats left on,
     what else is on, what jobs are on, call out, call out whats on, read out whats on, is there anything on, what all do we have on, what do we have on,
-    give me the status of, give me the status
+    give me the status of, give me the status, how fulls, closed or open, shut or open, unlocked or locked
   ask=which: which, which of, list, what, whats
   ask=which kind=person broad: who, whos, who is
   ask=is kind=person broad any: is anyone, is anybody, is someone, is somebody, is there anyone, anyone, anybody
@@ -390,7 +393,7 @@ words:
   ask=where: where, wheres, where is, where are, do you know where, tell me where
   ask=what prop=temperature: how warm, how hot, how cold, how many degrees, how hots, how colds, how warms, how chilly, how cool, give me the temperature
   ask=what prop=battery: how charged, how charged up
-  ask=what prop=humidity: how humid, give me the humidity
+  ask=what prop=humidity: how humid, give me the humidity, how damp
   ask=what prop=brightness: how bright
   ask=what prop=volume: how loud
   ask=what prop=speed: how fast
@@ -405,7 +408,8 @@ words:
   ask=what prop=playing kind=tv broad: whats on the tv, whats on tv, whats on the telly, what is on the tv, whats on the television
   ask=what kind=weather broad: weather, the weather, whats it like out, whats it like outside, what is it like outside, give me the weather
 
-  kind=light broad: light, lighting, lite
+  kind=light broad: light, lighting
+  kind=light broad loose: lite
   kind=light broad plural: lights, lites
   kind=light: lamp, bulb, light bulb, led, light switch, lantern
   kind=light exact: spotlight, chandelier
@@ -414,14 +418,14 @@ words:
   kind=indicator: indicator, indicator light, status light, status led, indicator led
   kind=fan broad: fan
   kind=fan broad plural: fans
-  kind=switch: switch, plug, outlet, socket, relay
+  kind=switch: switch, plug, outlet, socket, relay, wall switch, smart switch, smart plug
   kind=switch plural: switches, plugs, outlets, sockets
   kind=climate: thermostat, heating, heat, heater, radiator, air conditioner, air conditioning, aircon, air con, ac, a c, hvac, heat pump, air, aircond
   kind=climate prop=speed: thermostat fan, thermostats fan, ac fan, aircon fan, air conditioner fan
-  kind=climate plural: thermostats, heaters, radiators, air conditioners
+  kind=climate plural: thermostats, heaters, radiators, air conditioners, acs, aircons
   kind=water_heater: water heater, boiler, hot water
   kind=humidifier: humidifier, dehumidifier
-  kind=media broad: media, music, song, track, show, playback, item, audio, media player, player, movie, film, video, podcast, episode, tune
+  kind=media broad: media, music, song, track, show, playback, item, audio, media player, player, movie, film, video, podcast, episode, tune, tunes
   kind=media broad plural: media players, players
   kind=tv broad: tv, television, telly, tee vee, t v, tele
   kind=tv broad plural: tvs, televisions
@@ -508,7 +512,7 @@ words:
   name=child_lock: child lock
   name=swing: oscillation
   name=island: island
-  name=list/tasks: to do, to do list, to dos, todo, todo list, todos, task list
+  name=list/tasks: to do, to do list, to dos, todo, todo list, todos, task list, chores, jobs, tasks, reminders, errands, homework
   name=list/shopping: shopping, grocery, groceries
   name=bedside: bedside, nightstand
   name=wall: wall
@@ -520,7 +524,7 @@ words:
   name=spot: spotlight, spot light, spots, spotlights
   name=mirror: mirror
   name=thermostat: thermostat, stat, heating, heat
-  name=aircon: air conditioner, air conditioning, aircon, air con, ac, aircond
+  name=aircon: air conditioner, air conditioning, aircon, air con, ac, aircond, acs
   name=coffee: coffee maker, coffee machine, coffee pot, coffeemaker, espresso machine
   name=kettle: kettle
   name=oven: oven

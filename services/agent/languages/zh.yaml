@@ -206,7 +206,7 @@ lists:
     # With a question mark, these ask.
     supposing: [了, 了吧, 了哈, 了啊, 了呀, 了哦, 了哇, 了嘛, 啦]
     # After a device and its verb, these order only what is not so already.
-    assuming: [好了吧, 上了吧, 掉了吧, 严了吧]
+    assuming: [好了吧, 上了吧, 掉了吧, 严了吧, 着呢吧, 着的吧]
     # Straight after a device, an `ability` asks what it can do, unless the sentence has a `softener`.
     ability: [能, 可以, 可不可, 也能, 也可以, 还能, 都能]
     softener: [一下, 帮, 给, 把, 麻烦, 请, 了, 掉, 关上, 先]
@@ -256,7 +256,7 @@ lists:
     # No broadcast ends so.
     bulletin: [天气, 预报, 新闻, 时间, 温度, 湿度, 状态, 清单]
     # Dropped from the end of a reminder.
-    courtesy: [谢谢, 好吗, 行吗, 可以吗]
+    courtesy: [谢谢, 好吗, 行吗, 可以吗, 哇, 哈, 啊, 呀, 哦]
     question: [什么, 啥, 吗, 没, 多少, 哪, 呢, 别的, 其他]
     slip: [不对, 我是说, 说错了, 不对是]
     joint: [和, 跟, 还有, 以及]

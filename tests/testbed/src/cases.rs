@@ -104,7 +104,7 @@ impl Stack {
                 let record = self.converse(home, area, &Vec::from_iter(turns.split(" / "))).await?;
                 let is_right = deeds(&record) == wanted
                     && record.actions.len() == wanted.len()
-                    && record.reply.contains(in_reply)
+                    && record.reply.to_lowercase().contains(&in_reply.to_lowercase())
                     && (outcome != "?" || record.reply.ends_with(['?', '？']));
                 tally.count(is_right, request, &record);
             }

@@ -381,7 +381,10 @@ fn head_of(mut words: &[Word], vocabulary: &Vocabulary) -> Kinds {
         let is_maker = follows_model && !last.is_han() && rest.last().is_some_and(Word::is_han);
         let mut endings =
             (words.len().saturating_sub(LONGEST_PHRASE)..words.len()).map(|start| (start, &words[start..]));
-        match endings.find_map(|(start, ending)| Some((start, vocabulary.value(Class::Kind, ending)?))) {
+        // The Lite of a model's name is no light.
+        let kind_of =
+            |ending| vocabulary.value(Class::Kind, ending).filter(|_| !vocabulary.is(Flag::Loose, ending));
+        match endings.find_map(|(start, ending)| Some((start, kind_of(ending)?))) {
             Some((start, kind)) if kind == "switch" || kind == "sensor" => words = &words[..start],
             Some((_, kind)) => return vocabulary.kind(kind),
             None if last.text.len() == 1 || is_model || is_maker => (words, follows_model) = (rest, is_model),

@@ -44,6 +44,9 @@ impl Situation<'_> {
         // A delay in the middle of a command comes before its verb: 开个十分钟就好 has none.
         let rest = reading.words(Slot::Rest).filter(|_| !lasts);
         rest.is_none_or(|rest| vocabulary.holds(&[Flag::Order], rest)).then_some(())?;
+        // And the 开开 of 电褥子开开，一小时后关掉 is for now.
+        let is_whole = |words| self.understand(words, context).is_some_and(|it| it.is_clear());
+        (rest.is_none() || !is_whole(reading.words(Slot::Command)?)).then_some(())?;
         let understood = self.understand(&command, context).filter(Understood::is_order)?;
         let own_verbs = understood.parts.iter().filter(|(clause, _)| !clause.has(Flag::Borrowed)).count();
         // In "turn it on, and off in an hour", only the last is for later.

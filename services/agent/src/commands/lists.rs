@@ -22,8 +22,8 @@ use super::{
 /// Of an item that no verb leads in to, in English words and in Chinese characters.
 const LONGEST_FURTHER_ITEM: [usize; 2] = [4, 10];
 
-/// In Chinese characters. A longer item may be a task.
-const LONGEST_GOODS: usize = 3;
+/// Likewise. A longer item may be a task.
+const LONGEST_GOODS: [usize; 2] = [2, 4];
 
 impl Situation<'_> {
     pub(super) fn list_errand(
@@ -97,8 +97,12 @@ impl Situation<'_> {
         };
         (!goods[1..].iter().any(is_request)).then_some(())?;
         // On another list, "wash and dry the car" is one.
-        let are_nouns = goods.iter().all(|it| it[0].is_han() && it.len() <= LONGEST_GOODS)
-            && !self.lexicon.inventory.glossed("list/tasks").contains(&id);
+        let is_noun = |it: &&[Word]| {
+            it.len() <= LONGEST_GOODS[usize::from(it[0].is_han())]
+                && !self.grammar.vocabulary.holds(&[Flag::Det], it)
+        };
+        let are_nouns =
+            goods.iter().all(is_noun) && !self.lexicon.inventory.glossed("list/tasks").contains(&id);
         let are_several = self.is_a(id, "shopping")
             || are_nouns
             || (goods.len() > 2 && goods.iter().all(|it| it.len() <= 2));

@@ -166,8 +166,9 @@ impl<'a> Situation<'a> {
         context: &Context<'_>,
         depth: usize,
     ) -> Option<Decision> {
-        let is_joint =
-            |words: &[Word]| self.grammar.vocabulary.spelled(words).iter().any(|it| it.flags.has(Flag::And));
+        let is_joint = |words: &[Word]| {
+            self.grammar.vocabulary.is(Flag::And, words) && !self.grammar.vocabulary.is(Flag::Nor, words)
+        };
         // The 完了 of 浇完了，关上吧 joins nothing.
         let first = 1 + usize::from(self.opening("finishing", words.get(1..)?).is_some());
         let cuts = (first..words.len()).filter_map(|at| {

@@ -50,6 +50,16 @@ pub fn parse(words: &[Word]) -> Option<f64> {
     }
 }
 
+/// "One eighty" and "one oh three", which elsewhere are a time or two numbers.
+pub fn without_hundred(words: &[Word]) -> Option<f64> {
+    let (hundreds, rest) = words.split_first()?;
+    let rest = match rest {
+        [oh, unit] if oh.text == "oh" => below_twenty(&unit.text).filter(|it| *it < 10)? as f64,
+        rest => parse(rest).filter(|it| (10.0..100.0).contains(it))?,
+    };
+    Some(100.0 * below_twenty(&hundreds.text).filter(|it| (1..10).contains(it))? as f64 + rest)
+}
+
 /// Whether `at` falls inside a number: 四|十, 两|三, 八点|十, "twenty|five".
 pub fn is_cut_at(words: &[Word], at: usize) -> bool {
     let is_numeral = |word: &Word| word.is_han() && parse(std::slice::from_ref(word)).is_some();

@@ -184,6 +184,10 @@ impl<'a> Situation<'a> {
         let asks_amount = clause.is(Class::Ask, "count") && mention.kind() == Some("feeder");
         let mut pool =
             self.pool(mention, asks_amount || (clause.is_question() && clause.get(Class::Prop).is_some()));
+        // A water heater often comes as a number or a select of its name.
+        if pool.is_empty() && mention.kind() == Some("water_heater") && clause.has_value() {
+            pool = self.pool(mention, true);
+        }
         pool.retain(|id| hints.among.as_ref().is_none_or(|among| among.contains(id)));
         pool.retain(|id| hints.kinds.is_none_or(|kinds| self.thing(*id).kinds & kinds != 0));
         self.drop_other_sorts(&mut pool, mention, words);
@@ -250,11 +254,17 @@ impl<'a> Situation<'a> {
             return if pool.is_empty() || !is_pointed_at { Targets::None } else { Targets::Unable(pool) };
         }
 
-        self.prefer_as_said(&mut able, mention, words);
-        // A purifier is a fan only to Home Assistant.
+        // All that cool are air conditioners, whatever they are called.
+        if !(means_all && mention.names.is_empty() && self.gloss_of_kind(mention, words) == Some("aircon")) {
+            self.prefer_as_said(&mut able, mention, words);
+        }
+        // A purifier is a fan, and a projector a TV, only to Home Assistant.
         if mention.kind() == Some("fan") && !means_all && !is_survey {
             let fan = self.grammar.vocabulary.kind("fan");
             narrow(&mut able, |id| self.thing(id).mentions & fan != 0);
+        }
+        if mention.kind() == Some("tv") && !means_all && !is_survey {
+            narrow(&mut able, |id| !self.lexicon.inventory.glossed("projector").contains(&id));
         }
         self.prefer_by_state(&mut able, clause);
         let is_plural = mention.flags.has(Flag::Plural);
@@ -304,13 +314,20 @@ impl<'a> Situation<'a> {
                 |modes: &Vec<Value>| modes.iter().any(|it| it.as_str().is_some_and(|it| it.contains("cool")));
             let is_called_so = |id: &ThingId| inventory.glossed(gloss).binary_search(id).is_ok();
             ids.retain(|id| {
-                is_called_so(id) || attribute(self.entity(*id), "hvac_modes").as_array().is_none_or(cools)
+                is_called_so(id)
+                    || (self.domain(*id) == "climate"
+                        && attribute(self.entity(*id), "hvac_modes").as_array().is_none_or(cools))
             });
         }
         ids.retain(|id| {
             let is_in = |things: &[ThingId]| things.binary_search(id).is_ok();
             is_in(inventory.glossed(gloss)) || !(is_exact || rivals.iter().any(|things| is_in(things)))
         });
+    }
+
+    fn gloss_of_kind(&self, mention: &Mention<'_>, words: &[Word]) -> Option<&'a str> {
+        let said = words.get(mention.kind.as_ref()?.1.clone())?;
+        self.grammar.vocabulary.gloss(said).map(String::as_str)
     }
 
     fn are_lights(&self, ids: &[ThingId]) -> bool {
@@ -334,7 +351,7 @@ impl<'a> Situation<'a> {
         let spelling = said(span);
         if !mention.flags.has(Flag::Broad) {
             // 温控器 is the one that is called a thermostat.
-            let gloss = self.grammar.vocabulary.gloss(words.get(span.clone()).unwrap_or_default());
+            let gloss = self.gloss_of_kind(mention, words);
             let glossed = gloss.map_or(&[][..], |gloss| self.lexicon.inventory.glossed(gloss));
             narrow(ids, |id| glossed.binary_search(&id).is_ok());
             // Office AC and 书房冷气 are as much a 空调 as 卧室空调 is.
@@ -373,7 +390,10 @@ impl<'a> Situation<'a> {
             Some("on" | "ajar" | "off" | "shut") if clause.mention.kind() != Some("media") => return,
             _ if is_media => &["playing"],
             // Nobody who wants it brighter or dimmer means the lamps that are off, while some are on.
-            None if clause.get(Class::Dir).is_some() && !clause.has(Flag::Wish) => {
+            None if clause.get(Class::Dir).is_some()
+                && clause.get(Class::Level).is_none()
+                && !clause.has(Flag::Wish) =>
+            {
                 &["on", "heat", "cool", "auto", "heat_cool"]
             }
             _ => return,

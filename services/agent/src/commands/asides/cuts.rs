@@ -16,7 +16,7 @@ pub struct Cut<'w> {
 
 /// 换换气 and 浇浇草 say what an order is for.
 pub fn is_purpose(words: &[Word]) -> bool {
-    matches!(words, [verb, again, _] if verb.is_han() && verb.text == again.text)
+    matches!(words, [verb, again, _] | [verb, again, _, _] if verb.is_han() && verb.text == again.text)
 }
 
 impl Situation<'_> {

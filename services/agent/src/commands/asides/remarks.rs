@@ -29,7 +29,9 @@ impl Situation<'_> {
             && remark[0].is_han()
             && !first.iter().any(|it| it.flags.has_any(&[Flag::And, Flag::Not, Flag::Too]))
             && !runs(remark).any(|run| {
-                vocabulary.value(Class::Kind, run).is_some() || self.lexicon.entities.spelled(run).is_some()
+                vocabulary.value(Class::Kind, run).is_some()
+                    || self.lexicon.entities.spelled(run).is_some()
+                    || (run.len() > 1 && vocabulary.gloss(run).is_some())
             });
         let opens_with = |flags: &[Flag]| first.iter().any(|it| it.flags.has_any(flags));
         let is_plain =

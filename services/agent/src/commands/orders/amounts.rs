@@ -126,7 +126,9 @@ impl Situation<'_> {
         let (unit, mut direction) = (clause.get(Class::Unit), clause.get(Class::Dir).map(|dir| dir == "up"));
         // "Close it by 20%" and 再关上百分之二十 are steps too.
         let is_further = (clause.has(Flag::By) || clause.is(Class::Refer, "again")) && !clause.has(Flag::To);
-        if !clause.has_value() || (is_further && direction.is_none() && domain == "cover") {
+        // "Close it back up."
+        let closes = matches!(clause.get(Class::Verb), Some("close" | "shut")) && direction.is_some();
+        if !clause.has_value() || closes || (is_further && direction.is_none() && domain == "cover") {
             direction = match clause.get(Class::Verb) {
                 Some("open" | "ajar") => Some(true),
                 Some("close" | "shut") => Some(false),

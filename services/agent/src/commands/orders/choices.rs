@@ -37,8 +37,9 @@ impl Situation<'_> {
         let is_meant = |option: &String| {
             let words = words_of(option);
             let as_mode = || self.grammar.vocabulary.value(Class::Mode, &words).map(String::as_str);
-            clause.choice == Some(&words::sound(&words))
-                || (mode.is_some() && (mode == Some(option) || mode == as_mode()))
+            // Of two options that are said, neither is dropped.
+            clause.choice.is_none_or(|choice| *choice == words::sound(&words))
+                && (mode.is_none() || mode == Some(option) || mode == as_mode())
         };
         let is_speed = clause.is(Class::Prop, "speed") || clause.mention.kind() == Some("fan");
         let is_seen_or_heard = matches!(clause.get(Class::Prop), Some("brightness" | "volume"));

@@ -93,8 +93,10 @@ impl Situation<'_> {
         // The 亮 of 亮红光 and the 大 of 大红色 are no steps.
         let is_shade =
             clause.get(Class::Colour).is_some() && clause.get(Class::Size).is_none() && !clause.has(Flag::By);
+        // Nor is the "up" of "pull up Netflix".
+        let is_particle = is_level_taken && clause.get(Class::Prop).or(clause.get(Class::Size)).is_none();
         if clause.number.is_some()
-            || clause.get(Class::Dir).is_some_and(|dir| dir == "down" || !is_shade)
+            || clause.get(Class::Dir).is_some_and(|dir| dir == "down" || !(is_shade || is_particle))
             || (clause.get(Class::Level).is_some() && !is_level_taken)
         {
             changes.push(self.by_amount(clause, id)?);
@@ -164,6 +166,10 @@ impl Situation<'_> {
                 if is_placed && (unit == Some("percent") || clause.get(Class::Level).is_some()) =>
             {
                 &["light"]
+            }
+            // "Make it 68 in the den."
+            (None, None, None) if is_placed && clause.number.is_some() && clause.is(Class::Refer, "it") => {
+                &["climate"]
             }
             (None, None, _)
                 if clause.get(Class::Dir).is_some()

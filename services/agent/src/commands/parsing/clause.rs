@@ -200,6 +200,10 @@ impl<'a> Clause<'a> {
             }
             Piece::Choice(choice) => agree(&mut self.choice, choice)?,
             Piece::Attribute(attribute) => agree(&mut self.attribute, attribute)?,
+            // "Make it 68 upstairs."
+            Piece::Place(spot) if self.opens_with_bare_number() && self.is(Class::Refer, "it") => {
+                self.mention.take_place(spot)?
+            }
             // The number of "two fans" and of 二楼 is no level.
             _ if self.opens_with_bare_number() => return None,
             // What follows 二楼的灯都关掉 does not narrow it.

@@ -23,6 +23,11 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
         match clauses.last_mut() {
             _ if clause.has(Flag::Contrast) && !clause.has_deed() && !clause.has(Flag::Not) => return None,
             Some(last) if clause.has(Flag::Fix) => *last = corrected(last, clause),
+            // "I don't need the lamp, turn it off."
+            Some(last) if gives_up(last, clause) => {
+                *last = Clause::pointing(clause, last.mention.clone());
+                last.forget(Class::Refer);
+            }
             // In "don't turn on the lamp and turn on the fan", the negation may hold for both.
             Some(last) if repeats_negated_verb(last, clause) => return None,
             // "The hall and all" is no order for all.
@@ -129,8 +134,10 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
         }
     }
     for clause in &mut clauses {
-        // 厨房灯留着，调暗一点 is not about the other lights.
-        if !clause.excepted.is_empty() && clause.mention.is_empty() && !clause.has(Flag::All) {
+        // 厨房灯留着，调暗一点 and 客厅大灯不用开了 are not about the other lights.
+        let is_set_aside = clause.excepted.iter().any(|it| it.flags.has(Flag::Besides));
+        let names_no_rest = clause.mention.is_empty() || (is_set_aside && !clause.mention.is_named());
+        if !clause.excepted.is_empty() && names_no_rest && !clause.has(Flag::All) {
             return None;
         }
         // 除了卧室的灯都关掉 names its kind only in the exception.
@@ -152,12 +159,19 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
         && only.get(Class::Prop).is_some()
         && only.has_target()
         && !only.has_deed()
+        && !only.mention.is_errand()
         && !only.flags.has_any(&[Flag::Order, Flag::Fix, Flag::Too, Flag::And])
         && only.get(Class::Size).is_none()
     {
         only.mark(Flag::Query);
     }
     clauses.iter().all(Clause::is_request).then_some(clauses)
+}
+
+fn gives_up(last: &Clause<'_>, clause: &Clause<'_>) -> bool {
+    (last.has(Flag::Not) && !last.has_deed() && last.mention.is_named())
+        && (clause.is(Class::Refer, "it") && clause.mention.is_empty() && !clause.has(Flag::Not))
+        && matches!(clause.get(Class::Verb), Some("off" | "shut"))
 }
 
 fn repeats_negated_verb(last: &Clause<'_>, clause: &Clause<'_>) -> bool {

@@ -142,6 +142,10 @@ impl<'a> Path<'a> {
         if is_paused && self.open.has(Flag::Not) && self.open.has(Flag::Done) && !self.open.has_target() {
             return;
         }
+        // "I want to read, turn on the lamp" asks nothing.
+        if is_paused && self.open.is(Class::Ask, "what") && joint.has(Flag::Order) {
+            return;
+        }
         // The "no" of "gonnae no put it off" and the 改成 of 别把台灯改成红色 have nothing to correct.
         let has_only_begun = (self.open.has(Flag::Please) && self.open.is_blank())
             || (self.open.has(Flag::Not) && !self.open.has_deed());
@@ -156,15 +160,23 @@ impl<'a> Path<'a> {
         }
         if !joint.has_any(&[Flag::And, Flag::Fix]) {
             let mut open = self.open.clone();
-            // The 's of "the telly's on" is "is".
+            // The 's of "the telly's on" and "the pool's full" is "is".
             let is_state = matches!(edge.piece, Piece::Word(it) if it.get(Class::Verb).is_some());
-            if is_possessed && is_state && open.has_target() && !open.flags.has_any(&[Flag::Order, Flag::And])
+            let is_level = matches!(edge.piece, Piece::Word(it) if it.get(Class::Level).or(it.get(Class::Dir)).is_some());
+            if is_possessed
+                && (is_state || is_level)
+                && open.has_target()
+                && !open.flags.has_any(&[Flag::Order, Flag::And])
             {
                 open.mark_copula();
             }
-            let starts_anew =
-                matches!(edge.piece, Piece::Name { .. } | Piece::PartOfName(_)) || joint.has(Flag::Order);
-            let runs_over = is_paused && starts_anew && open.has_deed() && open.has_target();
+            let starts_anew = match edge.piece {
+                Piece::Word(it) => joint.has(Flag::Order) || it.get(Class::Kind).is_some(),
+                _ => matches!(edge.piece, Piece::Name { .. } | Piece::PartOfName(_)),
+            };
+            // "I don't need the lamp" is whole without a verb.
+            let is_whole = open.has_deed() || (open.has(Flag::Not) && open.mention.flags.has(Flag::Det));
+            let runs_over = is_paused && starts_anew && is_whole && open.has_target();
             // The second 关 of 关水阀关厨房灯 opens a clause, if it can.
             let says_verb_again = is_state
                 && joint.has(Flag::Order)

@@ -131,6 +131,11 @@ impl<'a> Phrase<'a> {
         self.before.is_empty() && rest.first().is_some_and(|it| it.follows_pause)
     }
 
+    /// Whether it comes after the last pause, with nothing but a filler after it: "…, good girl".
+    pub fn is_afterthought(&self) -> bool {
+        self.said[0].follows_pause && self.vocabulary.is(Flag::Filler, self.after)
+    }
+
     /// Whether a phrase with that tag comes straight after it.
     fn precedes(&self, flag: Flag) -> bool {
         self.after.first().is_some_and(|it| !it.follows_pause)
@@ -287,6 +292,11 @@ impl<'a> Phrase<'a> {
                 follows(Flag::To) || follows(Flag::Link) || is_a(previous, Class::Kind)
             }
             () if is(Flag::Adverb) => true,
+            // "Off the fan and on the light."
+            () if is(Flag::Prep) && follows(Flag::And) && may_be(Class::Verb) => {
+                let first = self.previous(self.before.len());
+                !is_a(first, Class::Verb) || has(first, Flag::Order)
+            }
             // "The inside lights".
             () if is(Flag::Prep) && follows(Flag::Det) && may_be(Class::Scope) => false,
             // "Turn on the lamp".

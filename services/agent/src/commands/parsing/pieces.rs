@@ -42,11 +42,13 @@ impl<'a> Situation<'a> {
             && self.grammar.vocabulary.spelled(unit).iter().any(|it| it.get(Class::Unit).is_some())
     }
 
-    /// Whether `at` falls inside a place's name. 打开主卧的灯 holds no misheard 开足 or 我的.
+    /// Whether `at` falls inside a place's name or a sign of a remark. 打开主卧的灯 holds no misheard 开足 or 我的,
+    /// and 把他房间 no 把它.
     fn splits_place(&self, words: &[Word], at: usize) -> bool {
         let is_place = |said: &[Word]| {
             self.lexicon.inventory.spot(said, "").is_some()
                 || self.grammar.vocabulary.value(Class::Room, said).is_some()
+                || self.grammar.vocabulary.is(Flag::Foreign, said)
         };
         (at.saturating_sub(2)..at)
             .any(|start| (at + 1..=words.len().min(at + 2)).any(|end| is_place(&words[start..end])))
@@ -128,8 +130,12 @@ impl<'a> Situation<'a> {
             let is_place = spot.is_some_and(|(_, is_spelled)| is_spelled)
                 || vocabulary.value(Class::Room, said).is_some();
             name_end = if is_han && is_place && !spans_pause { end } else { name_end };
-            let moves =
-                |it: &Meaning| it.get(Class::Verb).is_some_and(|verb| verb == "open" || verb == "close");
+            let moves = |it: &Meaning| {
+                matches!(
+                    it.get(Class::Verb).map(String::as_str),
+                    Some("open" | "close" | "next" | "previous")
+                )
+            };
             verb_end = if is_han && !spans_pause && spelled.iter().any(moves) { end } else { verb_end };
             let phrase = Phrase::new(vocabulary, words, start..end, meanings);
             for meaning in meanings
@@ -153,7 +159,10 @@ impl<'a> Situation<'a> {
                     _ => add(Piece::Word(meaning), cost),
                 }
             }
-            let number = numbers::parse(said).filter(|number| number.is_finite() && !phrase.counts_nothing());
+            let follows_to = start > 0 && vocabulary.is(Flag::To, &words[start - 1..start]);
+            let number =
+                numbers::parse(said).or_else(|| numbers::without_hundred(said).filter(|_| follows_to));
+            let number = number.filter(|number| number.is_finite() && !phrase.counts_nothing());
             number.into_iter().for_each(|number| add(Piece::Number(number), EXACT + 1));
             spot.into_iter().for_each(|(spot, is_spelled)| {
                 add(Piece::Place(spot), if is_spelled { EXACT } else { BY_SOUND })
@@ -161,6 +170,10 @@ impl<'a> Situation<'a> {
 
             // A device that is called "Fan" is found as a fan, so that the speaker's own comes first.
             let is_kind = |meaning: &Meaning| meaning.values.len() == 1 && meaning.get(Class::Kind).is_some();
+            let is_appliance = |id: &ThingId| {
+                ["climate", "switch", "water_heater", "valve"].contains(&self.domain(*id))
+                    && !self.is_a(*id, "light")
+            };
             let is_common =
                 |meaning: &Meaning| meaning.get(Class::Room).is_none() && !meaning.flags.has(Flag::Foreign);
             if let Some((things, is_spelled)) =
@@ -168,6 +181,14 @@ impl<'a> Situation<'a> {
             {
                 let cost = match () {
                     () if spelled.iter().any(is_kind) => PART,
+                    // "The sauna" is the heater of that name before it is the room.
+                    () if is_spelled
+                        && spelled.is_empty()
+                        && things.iter().all(is_appliance)
+                        && spot.is_some() =>
+                    {
+                        EXACT - 1
+                    }
                     () if is_spelled => EXACT + u32::from(spot.is_some() || !spelled.is_empty()),
                     () if is_han => BY_SOUND,
                     () => OTHER_NUMBER,
@@ -203,7 +224,9 @@ impl<'a> Situation<'a> {
                         .for_each(|things| add(Piece::PartOfName(things), PART));
                     inventory
                         .spot_holding(&sound)
-                        .filter(|_| spot.is_none() && !(is_han && phrase.may_be_doer()))
+                        .filter(|_| {
+                            spot.is_none() && !(is_han && phrase.may_be_doer()) && !phrase.is_afterthought()
+                        })
                         .into_iter()
                         .for_each(|it| add(Piece::Place(it), PART + 1));
                 }
@@ -212,9 +235,9 @@ impl<'a> Situation<'a> {
             }
         }
         edges.retain(|edge| !nouns.iter().any(|noun| self.tears(edge, start, noun, words)));
-        // The first word of "floor lamp", 台灯, 楼上 or 拉上 is not passed over.
+        // The first word of "floor lamp", 台灯, 楼上, 拉上 or 下一个 is not passed over.
         edges.retain(|edge| match edge.piece {
-            Piece::Word(it) if it.flags.has(Flag::Filler) => edge.end >= name_end,
+            Piece::Word(it) if it.flags.has(Flag::Filler) => edge.end >= name_end.max(verb_end),
             Piece::Word(it) if it.values.is_empty() => edge.end >= verb_end,
             _ => true,
         });

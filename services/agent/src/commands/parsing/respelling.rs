@@ -28,8 +28,13 @@ impl Situation<'_> {
                     .any(|end| !vocabulary.spelled(&words[start..end]).is_empty())
             })
         };
+        // The "grand" of "grand, turn it off" is an exclamation, and no misheard "ground".
+        let stands_apart = |at: usize| {
+            (at == 0 || words[at].follows_pause) && words.get(at + 1).map_or(at > 0, |it| it.follows_pause)
+        };
         let is_unknown = |at: usize| {
             is_plain(&words[at])
+                && !stands_apart(at)
                 && !known.contains_key(&words[at].text)
                 && numbers::parse(&words[at..=at]).is_none()
                 && vocabulary.gloss(&words[at..=at]).is_none()
