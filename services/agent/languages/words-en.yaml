@@ -42,7 +42,7 @@ words:
     i dont suppose you could, can yall, could yall, would yall, im asking you to, i need ya to, how about we, why dont we, shall we just, may as well,
     might as well, and thank you, wed better, would you ever, will you ever, could you ever, be sure and, you might, is there a way you could,
     is there a way you can, is there any way you could, is there any way you can, how about, id sure appreciate it if youd, itd be great if youd,
-    any chance youd, wont you, is it possible for you to, would you be so good as to
+    any chance youd, wont you, is it possible for you to, would you be so good as to, abeg
   please first: best
   order want: >-
     i want, i need, id like, i would like, we want, we need, wed like, can i have, could i have, can i get, could i get, can we have, could we have,
@@ -341,7 +341,7 @@ words:
     i cant see anything, i cant see a thing, i can barely see, i need light, i need some light, some light, i can hardly see, we cant see, i cannot see,
     i cannae see, i cannae see a thing, cannot see, cant see, cant see a thing, cant see anything, cannot see anything, i am not able to see,
     i cant see what im doing, cant see what im doing, i cant hardly see, we can barely see, we cant see a thing, i cant read, like a cave, isnt bright enough,
-    arent bright enough, a bit gloomy, a little gloomy, a bit dingy
+    arent bright enough, a bit gloomy, a little gloomy, a bit dingy, bit dark, bit dim
   wish dir=down prop=brightness: >-
     too bright, so bright, a bit bright, a little bright, too much light, blinding, really bright, dazzling, glaring, blinding me, hurting my eyes, too harsh
   wish dir=up prop=temperature: >-

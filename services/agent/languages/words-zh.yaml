@@ -378,7 +378,7 @@ words:
   kind=mower broad: 割草机, 割草机器人, 割草, 草坪, 除草机, 草
   kind=scene broad: 场景
   kind=script broad: 脚本, 自动化
-  kind=button broad: 按钮
+  kind=button broad: 按钮, 按键
   kind=feeder broad: 喂食器, 猫粮, 狗粮, 粮, 鱼食, 喂食, 出粮, 投食器
   kind=feeder broad loose: 猫, 猫咪, 狗, 狗狗, 宠物, 鱼
   kind=security broad: 安防, 安防系统, 报警器, 警报

@@ -285,6 +285,8 @@ lists:
     shutting: [关上, 关好, 关严, 关紧]
     power: [插座, 插头, 开关, 电源, 灯]
     lock: [锁]
+    # Part of a name reaches a light only with 灯 in it, however that is written.
+    lamp: [灯, 等, 登]
     owning: [的]
     calling: [啊, 呀]
     # A `pace` is a fan's only beside a word of `airflow`, or where one is spoken of.

@@ -5,7 +5,7 @@ use super::{
     inventory::ThingId,
     parsing::{Class, Clause, Flag},
     targets::Targets,
-    words::{self, Word},
+    words::{self, Word, words_of},
 };
 
 pub(super) type Part<'a> = (Clause<'a>, Targets);
@@ -77,12 +77,12 @@ impl<'a> Situation<'a> {
         let is_owner = match &mention.names[..] {
             [] => mention.place.is_some() && mention.like.is_empty(),
             [name] if !name.is_whole => words.get(name.said.clone()).is_some_and(|said| {
-                let owning = words::spelling(said) + "的";
+                let owns = |name: &String| {
+                    let rest = name.strip_prefix(&words::spelling(said)).map(words_of).unwrap_or_default();
+                    self.opening("owning", &rest).is_some()
+                };
                 inventory.spot_holding(&words::sound(said)).is_some()
-                    || name
-                        .things
-                        .iter()
-                        .any(|id| self.thing(*id).names.iter().any(|it| it.starts_with(&owning)))
+                    || name.things.iter().any(|id| self.thing(*id).names.iter().any(owns))
             }),
             _ => false,
         };

@@ -44,8 +44,14 @@ impl Situation<'_> {
 
     fn is_whole_at_home(&self, words: &[Word]) -> bool {
         let Some(understood) = self.understand_whole(words, &self.context(None)) else { return false };
-        let may_grow =
-            (1..=LONGEST_BEGINNING.min(words.len())).any(|count| self.begins_a_name(last(words, count)));
+        let may_grow = (1..=LONGEST_BEGINNING.min(words.len())).any(|count| {
+            let (before, ending) = words.split_at(words.len() - count);
+            // Nothing is "in the living room fan".
+            match self.ending("within", before).and(self.lexicon.places.find(ending)) {
+                Some(_) => self.lexicon.places.begins(ending),
+                None => self.begins_a_name(ending),
+            }
+        });
         // "Twenty" may become "twenty-five".
         let ends_in_number = numbers::parse(last(words, 1)).is_some();
         let is_whole = |clause: &Clause<'_>| {
@@ -93,7 +99,11 @@ impl Situation<'_> {
         };
         let mut names = mention.names.iter().filter(|name| name.is_whole);
         let is_described = mention.is_named() || clause.get(Class::Prop).is_some();
-        (mention.place.is_some() && is_described)
+        // A "heat pump" that is called so, and is followed by its value, has been said in full.
+        let kind = mention.kind.as_ref().filter(|(_, span)| span.len() > 1 && span.end < words.len());
+        let is_called_so = |said: &[Word]| !said[0].is_han() && self.lexicon.entities.spelled(said).is_some();
+        kind.is_some_and(|(_, span)| is_called_so(&words[span.clone()]))
+            || (mention.place.is_some() && is_described)
             || names.any(|name| words.get(name.said.clone()).is_some_and(is_own_name))
     }
 }

@@ -1,16 +1,13 @@
 //! From a mention to the entities that it means, for local commands and a model's calls alike.
 //! What is unsure is asked, never guessed.
 
-use serde_json::Value;
-use steward_kit::text::is_han;
 use steward_proto::{domain_of, v1::Entity};
 
 use super::{
     Situation,
-    attributes::attribute,
     inventory::{Spot, Thing, ThingId},
     parsing::{Class, Clause, Flag, Kinds, Mention},
-    words::{self, Word},
+    words::Word,
 };
 
 /// Each of these does a thing of its own, so nobody means all of them.
@@ -18,8 +15,6 @@ pub const ONE_AT_A_TIME: [&str; 5] = ["scene", "script", "button", "input_button
 
 /// In bytes: four letters, or two Chinese characters.
 const SHORTEST_SHARED_ENDING: usize = 4;
-/// Each kind with the one for which people use its word loosely.
-const ALIKE: [(&str, &str); 2] = [("curtain", "blind"), ("blind", "curtain")];
 const OPEN_AIR: [&str; 4] = ["garden", "porch", "terrace", "balcony"];
 
 #[derive(Debug)]
@@ -128,8 +123,6 @@ impl<'a> Situation<'a> {
         let is_loose =
             kind.is_none() && mention.names.iter().any(|name| !name.is_whole) && mention.names.len() == 1;
         let indicator = if is_loose { self.grammar.vocabulary.kind("indicator") } else { 0 };
-        // Nor is it its child lock.
-        let spares_locks = is_loose && !mention.names[0].things.iter().all(|id| self.is_child_lock(*id));
         let is_open_air =
             |area| OPEN_AIR.iter().any(|room| self.lexicon.inventory.room(room).areas.contains(&area));
         let fits = |id: &ThingId| {
@@ -142,7 +135,6 @@ impl<'a> Situation<'a> {
                 && mention.names.iter().skip(1).all(|name| name.things.binary_search(id).is_ok())
                 && mention.place.is_none_or(|spot| thing.area.is_some_and(|area| spot.areas.contains(&area)))
                 && thing.head & indicator == 0
-                && !(spares_locks && self.is_child_lock(*id))
                 && here.is_none_or(|here| thing.area == Some(here))
                 && (!wants_outside || thing.is_outside || self.domain(*id) == "weather")
                 && (!wants_inside || !(thing.is_outside || thing.area.is_some_and(is_open_air)))
@@ -151,25 +143,6 @@ impl<'a> Situation<'a> {
             Some(name) => name.things.iter().copied().filter(fits).collect(),
             None => (0..self.lexicon.inventory.things.len()).filter(fits).collect(),
         }
-    }
-
-    /// "The curtains" of a room that has only a blind are that blind, and not another room's curtains.
-    pub(super) fn with_kind_at_hand(&self, clause: &Clause<'a>) -> Option<Clause<'a>> {
-        let (said, span) = clause.mention.kind.clone().filter(|_| clause.mention.names.is_empty())?;
-        let other = ALIKE.iter().find(|(kind, _)| kind == said)?.1;
-        let areas = match clause.mention.place {
-            _ if clause.has(Flag::All) || clause.has(Flag::Exact) || clause.is_question() => return None,
-            Some(spot) => spot.areas.clone(),
-            None => vec![self.own_area()?],
-        };
-        let is_there = |kind| {
-            let kind = self.grammar.vocabulary.kind(kind);
-            let mut things = self.lexicon.inventory.things.iter();
-            things.any(|it| it.kinds & kind != 0 && it.area.is_some_and(|area| areas.contains(&area)))
-        };
-        (!is_there(said) && is_there(other)).then_some(())?;
-        let (other, _) = self.grammar.vocabulary.kinds.iter().find(|(kind, _)| kind == other)?;
-        Some(Clause::pointing(clause, Mention { kind: Some((other, span)), ..clause.mention.clone() }))
     }
 
     /// `is_able` says whether a thing can do or tell what the clause wants.
@@ -199,7 +172,7 @@ impl<'a> Situation<'a> {
         {
             pool.retain(|id| !self.is_child_lock(*id));
         }
-        if hints.among.is_none() && names_no_light(clause, words) {
+        if hints.among.is_none() && self.names_no_light(clause, words) {
             pool.retain(|id| self.thing(*id).head & self.grammar.vocabulary.kind("light") == 0);
         }
         let (here, mut excepts_elsewhere, mut spared) = (self.own_area(), false, Vec::new());
@@ -294,124 +267,10 @@ impl<'a> Situation<'a> {
         }
     }
 
-    /// A word may say more than its kind: "the cat" is not fed by Feed the Dog, and not every light is a strip.
-    fn drop_other_sorts(&self, ids: &mut Vec<ThingId>, mention: &Mention<'_>, words: &[Word]) {
-        let (vocabulary, inventory) = (&self.grammar.vocabulary, &self.lexicon.inventory);
-        let Some(said) = mention.kind.as_ref().and_then(|(_, span)| words.get(span.clone())) else { return };
-        // 纱帘布帘 are two devices, where the home has names with each.
-        let is_kind =
-            |span| words.get(span).is_some_and(|said| vocabulary.value(Class::Kind, said).is_some());
-        let follows_kind =
-            !mention.flags.has(Flag::Broad) && mention.names.iter().any(|name| is_kind(name.said.clone()));
-        if follows_kind && let Some(namesakes) = inventory.holding(said, &words::sound(said)) {
-            ids.retain(|id| namesakes.binary_search(id).is_ok());
-        }
-        let Some(gloss) = vocabulary.gloss(said) else { return };
-        let is_exact = vocabulary.is(Flag::Exact, said);
-        let rivals = Vec::from_iter(inventory.rivals_of(gloss));
-        if gloss == "aircon" {
-            let cools =
-                |modes: &Vec<Value>| modes.iter().any(|it| it.as_str().is_some_and(|it| it.contains("cool")));
-            let is_called_so = |id: &ThingId| inventory.glossed(gloss).binary_search(id).is_ok();
-            ids.retain(|id| {
-                is_called_so(id)
-                    || (self.domain(*id) == "climate"
-                        && attribute(self.entity(*id), "hvac_modes").as_array().is_none_or(cools))
-            });
-        }
-        ids.retain(|id| {
-            let is_in = |things: &[ThingId]| things.binary_search(id).is_ok();
-            is_in(inventory.glossed(gloss)) || !(is_exact || rivals.iter().any(|things| is_in(things)))
-        });
-    }
-
-    fn gloss_of_kind(&self, mention: &Mention<'_>, words: &[Word]) -> Option<&'a str> {
-        let said = words.get(mention.kind.as_ref()?.1.clone())?;
-        self.grammar.vocabulary.gloss(said).map(String::as_str)
-    }
-
     fn are_lights(&self, ids: &[ThingId]) -> bool {
         let light = self.grammar.vocabulary.kind("light");
         ids.iter().all(|id| self.thing(*id).kinds & light != 0)
     }
-
-    /// "The lamp" is the one that is called a lamp, and a name is first of all its own spelling.
-    pub(super) fn prefer_as_said(&self, ids: &mut Vec<ThingId>, mention: &Mention<'_>, words: &[Word]) {
-        let said =
-            |span: &std::ops::Range<usize>| words::spelling(words.get(span.clone()).unwrap_or_default());
-        let prefer = |ids: &mut _, is_it: &dyn Fn(&String) -> bool| {
-            narrow(ids, |id| self.thing(id).names.iter().any(is_it))
-        };
-        narrow(ids, |id| mention.namesakes.binary_search(&id).is_ok());
-        for name in &mention.names {
-            let spelling = said(&name.said);
-            prefer(ids, &|name| name.contains(&spelling));
-        }
-        let Some((kind, span)) = &mention.kind else { return };
-        let spelling = said(span);
-        if !mention.flags.has(Flag::Broad) {
-            // 温控器 is the one that is called a thermostat.
-            let gloss = self.gloss_of_kind(mention, words);
-            let glossed = gloss.map_or(&[][..], |gloss| self.lexicon.inventory.glossed(gloss));
-            narrow(ids, |id| glossed.binary_search(&id).is_ok());
-            // Office AC and 书房冷气 are as much a 空调 as 卧室空调 is.
-            let is_translated = |id| {
-                let is_in_other_script = |name: &String| name.contains(is_han) != spelling.contains(is_han);
-                glossed.binary_search(&id).is_ok()
-                    && (gloss.is_some_and(|it| it == "aircon")
-                        || self.thing(id).names.iter().all(is_in_other_script))
-            };
-            let stem = spelling.strip_suffix('s').unwrap_or(&spelling);
-            let holds_word = |id| self.thing(id).names.iter().any(|name| name.contains(stem));
-            if ids.iter().any(|id| holds_word(*id)) {
-                ids.retain(|id| holds_word(*id) || is_translated(*id));
-            }
-            // "My task list" is Personal Tasks.
-            if let Some([first, _]) = words.get(span.clone()).filter(|said| !said.iter().any(Word::is_han)) {
-                prefer(ids, &|name| name.contains(&first.text));
-            }
-        }
-        if !mention.flags.has_any(&[Flag::Plural, Flag::Mass]) && !["light", "fan"].contains(&kind.as_str()) {
-            prefer(ids, &|name| *name == spelling);
-        }
-        if !mention.names.is_empty() {
-            let kind = self.grammar.vocabulary.kind(kind);
-            narrow(ids, |id| self.thing(id).kinds & kind != 0);
-        }
-    }
-
-    fn prefer_by_state(&self, ids: &mut Vec<ThingId>, clause: &Clause<'_>) {
-        if ids.len() < 2 || (clause.is_question() && !clause.is(Class::Prop, "playing")) {
-            return;
-        }
-        let is_media = ids.iter().all(|id| self.domain(*id) == "media_player");
-        let states: &[&str] = match clause.get(Class::Verb) {
-            Some("resume") if is_media => &["paused"],
-            Some("on" | "ajar" | "off" | "shut") if clause.mention.kind() != Some("media") => return,
-            _ if is_media => &["playing"],
-            // Nobody who wants it brighter or dimmer means the lamps that are off, while some are on.
-            None if clause.get(Class::Dir).is_some()
-                && clause.get(Class::Level).is_none()
-                && !clause.has(Flag::Wish) =>
-            {
-                &["on", "heat", "cool", "auto", "heat_cool"]
-            }
-            _ => return,
-        };
-        narrow(ids, |id| states.contains(&self.entity(id).state.as_str()));
-    }
-}
-
-/// Mandarin does not leave out the 灯: 打开显示器 is not about 显示器挂灯.
-fn names_no_light(clause: &Clause<'_>, words: &[Word]) -> bool {
-    let mention = &clause.mention;
-    let [name] = &mention.names[..] else { return false };
-    let (said, light) = (words.get(name.said.clone()).unwrap_or_default(), Word::new("灯"));
-    !name.is_whole
-        && mention.kind.is_none()
-        && !mention.flags.has(Flag::One)
-        && !clause.has_value()
-        && said.iter().all(|word| word.is_han() && !word.sounds_like(&light))
 }
 
 /// As in Home Assistant, "all the fans" and turning on "all the lights" are about the speaker's room.

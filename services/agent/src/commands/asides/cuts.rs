@@ -82,9 +82,12 @@ impl Situation<'_> {
             (ends_in_verb || self.holds("imperative", before))
                 && !self.grammar.vocabulary.is(Flag::Please, &before[at - 1..])
         };
+        // In "…, the pizza guy's coming", the remark has begun already.
+        let is_within_remark = before.iter().rev().take(3).any(|it| it.follows_pause && !it.is_han());
         self.ending("closer", before).is_some()
             || (is_purpose(after) && at > 2)
             || (at > 1
+                && !is_within_remark
                 && (!after[0].is_han() || is_order())
                 && self.ending("dangling", before).is_none()
                 && (self.opening("subject", after).is_some() || after[0].is_possessive()))

@@ -135,6 +135,10 @@ impl Situation<'_> {
                 _ => None,
             };
         }
+        // The "down" of "the light on down cellar" says where.
+        let is_bare_down =
+            direction == Some(false) && clause.number.is_none() && clause.get(Class::Size).is_none();
+        only_if(!(is_bare_down && clause.is(Class::Verb, "on") && clause.get(Class::Prop).is_none()))?;
         // "Ten percent more" does not say of what.
         only_if(
             !is_further

@@ -156,6 +156,7 @@ impl<'a> Phrase<'a> {
         let precedes_pause = self.after.first().is_some_and(|word| word.follows_pause);
         let precedes_article =
             (is_only(next, Flag::Det) || is_only(next, Flag::All)) && !self.after[0].is_han();
+        let precedes_pronoun = next.iter().any(|it| it.get(Class::Refer).is_some_and(|it| it == "it"));
         Some(match () {
             // "A degree".
             () if is(Flag::Det) && meaning.get(Class::Number).is_some() => is_a(next, Class::Unit),
@@ -206,11 +207,11 @@ impl<'a> Phrase<'a> {
                     || precedes_pause
                     || self.after.is_empty()
             }
-            // The lock of "lock the door" is no noun.
+            // The lock of "lock the door" and "lock it" is no noun.
             () if meaning.get(Class::Kind).is_some()
                 && !is(Flag::Order)
                 && has(self.meanings, Flag::Order)
-                && precedes_article
+                && (precedes_article || precedes_pronoun)
                 && !precedes_pause
                 && !has(self.previous(1), Flag::Det) =>
             {

@@ -18,7 +18,8 @@ fn only_a_command_that_is_unlikely_to_go_on_is_whole() {
             Unknown,
             "Turn on the kitchen.|turn off the fan|turn off all the lights|set the heater to 20|the kitchen light",
         ),
-        (Unknown, "set a timer for 3 hours|stop|tell me a story|打开厨房|把厨房灯"),
+        (Whole, "is the garage door open?|turn off the lights in the kitchen"),
+        (Unknown, "close the garage door|set a timer for 3 hours|stop|tell me a story|打开厨房|把厨房灯"),
         (Whole, "turn the fan in the office off|how many kitchen lights are on?|把厨房灯打开|厨房灯开着吗"),
         (
             Unknown,
