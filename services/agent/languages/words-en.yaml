@@ -20,7 +20,7 @@ words:
     for grandpa, for grandad, for the baby, for the guests, for the babysitter, for the cleaner, when youve got a sec, when youve got a second,
     when youve got a minute, when you have a sec, when you have a minute, while youre there, nice, round, as it is, for the courier, for the sitter,
     for the delivery, for the postman, for the plumber, lets see, do you think, altogether, when youve a second, bro, im begging you, grand, sweet, good man,
-    yaar, lads, for gods sake, good stuff, awesome, brilliant, a minute, ope, ag, eish, can or not
+    yaar, lads, for gods sake, good stuff, awesome, brilliant, a minute, ope, ag, eish, can or not, ach
   filler adverb: back, floor
   filler first: right
   please: >-
@@ -341,7 +341,7 @@ words:
     i cant see anything, i cant see a thing, i can barely see, i need light, i need some light, some light, i can hardly see, we cant see, i cannot see,
     i cannae see, i cannae see a thing, cannot see, cant see, cant see a thing, cant see anything, cannot see anything, i am not able to see,
     i cant see what im doing, cant see what im doing, i cant hardly see, we can barely see, we cant see a thing, i cant read, like a cave, isnt bright enough,
-    arent bright enough, a bit gloomy, a little gloomy, a bit dingy, bit dark, bit dim
+    arent bright enough, a bit gloomy, a little gloomy, a bit dingy, bit dark, bit dim, a little dim
   wish dir=down prop=brightness: >-
     too bright, so bright, a bit bright, a little bright, too much light, blinding, really bright, dazzling, glaring, blinding me, hurting my eyes, too harsh
   wish dir=up prop=temperature: >-
@@ -411,8 +411,8 @@ words:
   kind=light broad: light, lighting
   kind=light broad loose: lite
   kind=light broad plural: lights, lites
-  kind=light: lamp, bulb, light bulb, led, light switch, lantern
-  kind=light exact: spotlight, chandelier
+  kind=light: lamp, bulb, light bulb, led, light switch
+  kind=light exact: spotlight, chandelier, lantern
   kind=light plural: lamps, bulbs, leds, spotlights
   kind=light plural exact: spots
   kind=indicator: indicator, indicator light, status light, status led, indicator led
@@ -543,6 +543,7 @@ words:
   name=restart: restart, reboot
   name=camera: camera, cam
   name=car: car
+  name=charger: charger
   name=philips: philips
   name=xiaomi: xiaomi, mi
   name=ikea: ikea

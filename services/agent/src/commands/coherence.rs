@@ -119,7 +119,13 @@ fn contradict((one, its): &Part<'_>, (other, theirs): &Part<'_>) -> bool {
     let switches_off =
         |it: &Clause<'_>| matches!(it.get(Class::Verb), Some("off" | "shut")) && !it.has_value();
     let is_moot = (switches_off(one) && other.has_value()) || (switches_off(other) && one.has_value());
-    (are_levels || is_torn || is_moot || !agree(Class::Colour))
+    // "The string lights on and the lamp off" are two.
+    let is_named_twice = other.mention.is_named()
+        && matches!(one.get(Class::Verb), Some("on" | "ajar"))
+        && !one.is_question()
+        && !one.has(Flag::Not)
+        && switches_off(other);
+    (are_levels || is_torn || is_moot || is_named_twice || !agree(Class::Colour))
         && matches!((its, theirs), (Targets::These(a), Targets::These(b)) if a == b && !a.is_empty())
 }
 

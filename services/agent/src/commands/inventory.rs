@@ -237,6 +237,10 @@ impl Inventory {
             self.note_other_forms(words, domain);
         }
 
+        if head == 0 {
+            head = head_before_hardware(&entity.name, vocabulary).unwrap_or(0);
+        }
+
         let attributes: Map<String, Value> =
             serde_json::from_str(&entity.attributes_json).unwrap_or_default();
         self.add_attributes(&attributes);
@@ -374,11 +378,7 @@ impl Inventory {
 
 /// The kind that a name ends in, before any number, model or "switch": "Porch Light Switch 2" is a light.
 fn head_of(mut words: &[Word], vocabulary: &Vocabulary) -> Kinds {
-    let mut follows_model = false;
     while let [rest @ .., last] = words {
-        let is_model = last.text.contains(|letter: char| letter.is_ascii_digit());
-        // The maker of 落地灯 Kasa HS103.
-        let is_maker = follows_model && !last.is_han() && rest.last().is_some_and(Word::is_han);
         let mut endings =
             (words.len().saturating_sub(LONGEST_PHRASE)..words.len()).map(|start| (start, &words[start..]));
         // The Lite of a model's name is no light.
@@ -387,9 +387,24 @@ fn head_of(mut words: &[Word], vocabulary: &Vocabulary) -> Kinds {
         match endings.find_map(|(start, ending)| Some((start, kind_of(ending)?))) {
             Some((start, kind)) if kind == "switch" || kind == "sensor" => words = &words[..start],
             Some((_, kind)) => return vocabulary.kind(kind),
-            None if last.text.len() == 1 || is_model || is_maker => (words, follows_model) = (rest, is_model),
+            None if last.text.len() == 1 || is_model(last) => words = rest,
             None => break,
         }
     }
     0
+}
+
+/// A Chinese name may go on, after a space, with the hardware: 落地灯 公牛 GN-Y2011, 筒灯 Aqara D1 左键.
+fn head_before_hardware(name: &str, vocabulary: &Vocabulary) -> Option<Kinds> {
+    let (own, hardware) = name.split_once(' ').filter(|(own, _)| own.ends_with(is_han))?;
+    let hardware = words_of(hardware);
+    let is_switch =
+        |start| vocabulary.value(Class::Kind, &hardware[start..]).is_some_and(|it| it == "switch");
+    (hardware.last().is_some_and(is_model)
+        || (hardware.iter().any(is_model) && (0..hardware.len()).any(is_switch)))
+    .then(|| head_of(&words_of(own), vocabulary))
+}
+
+fn is_model(word: &Word) -> bool {
+    word.text.contains(|letter: char| letter.is_ascii_digit())
 }

@@ -127,8 +127,11 @@ impl Situation<'_> {
         // "Close it by 20%" and 再关上百分之二十 are steps too.
         let is_further = (clause.has(Flag::By) || clause.is(Class::Refer, "again")) && !clause.has(Flag::To);
         // "Close it back up."
-        let closes = matches!(clause.get(Class::Verb), Some("close" | "shut")) && direction.is_some();
-        if !clause.has_value() || closes || (is_further && direction.is_none() && domain == "cover") {
+        let closes = matches!(clause.get(Class::Verb), Some("close" | "shut"));
+        if !clause.has_value()
+            || (closes && direction.is_some())
+            || (is_further && direction.is_none() && domain == "cover")
+        {
             direction = match clause.get(Class::Verb) {
                 Some("open" | "ajar") => Some(true),
                 Some("close" | "shut") => Some(false),
@@ -233,7 +236,7 @@ impl Situation<'_> {
         };
         let dial = dial(domain, prop).ok_or(Refusal::Unable)?;
         let is_whole_way = clause.get(Class::Size).is_none() && clause.number.is_none() && level.is_none();
-        let to_the_end = level.filter(|_| clause.has(Flag::Wholly)).map(|level| level > 50.0);
+        let to_the_end = level.filter(|it| [1.0, 100.0].contains(it)).map(|it| it > 50.0 && !closes);
         if let Some(is_up) =
             direction.filter(|_| is_whole_way).or(to_the_end).filter(|_| prop.is_none() && domain == "cover")
         {

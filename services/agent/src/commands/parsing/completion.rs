@@ -23,7 +23,7 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
         match clauses.last_mut() {
             _ if clause.has(Flag::Contrast) && !clause.has_deed() && !clause.has(Flag::Not) => return None,
             Some(last) if clause.has(Flag::Fix) => *last = corrected(last, clause),
-            // "I don't need the lamp, turn it off."
+            // "I don't need the lamp, turn it off", and 割草机别割了，回去充电.
             Some(last) if gives_up(last, clause) => {
                 *last = Clause::pointing(clause, last.mention.clone());
                 last.forget(Class::Refer);
@@ -169,9 +169,10 @@ pub fn completed<'a>(said: &[Clause<'a>]) -> Option<Vec<Clause<'a>>> {
 }
 
 fn gives_up(last: &Clause<'_>, clause: &Clause<'_>) -> bool {
-    (last.has(Flag::Not) && !last.has_deed() && last.mention.is_named())
-        && (clause.is(Class::Refer, "it") && clause.mention.is_empty() && !clause.has(Flag::Not))
-        && matches!(clause.get(Class::Verb), Some("off" | "shut"))
+    let ends = |it: &Clause<'_>| matches!(it.get(Class::Verb), Some("off" | "shut" | "dock"));
+    (last.has(Flag::Not) && !ends(last) && last.mention.is_named())
+        && (ends(clause) && clause.mention.is_empty() && !clause.flags.has_any(&[Flag::Not, Flag::All]))
+        && clause.get(Class::Refer).is_none_or(|it| it == "it")
 }
 
 fn repeats_negated_verb(last: &Clause<'_>, clause: &Clause<'_>) -> bool {
