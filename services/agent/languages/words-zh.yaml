@@ -157,7 +157,7 @@ words:
   verb=away link: 不在家, 出门, 出去
   verb=detected link: 检测到, 检测到有人, 检测到人, 触发, 感应到, 感应到人
   # `hoist` closes a curtain, and opens what rolls up.
-  verb=hoist order: 拉起
+  verb=hoist order: 拉起, 拉上去
   verb=furl order: 收起, 收回, 收回来, 收回去, 收, 收上去
 
   prop=brightness: 亮度

@@ -265,7 +265,7 @@ lists:
     # At either end of an item or its list, these tell that it was added.
     done: [了, 已经]
     # Dropped from an item.
-    before_item: [一条, 一项, 一个, 一件事, 一下, 一样, 那个, 这个]
+    before_item: [一条, 一项, 一个, 一件事, 一下, 一样, 那个, 这个, 个]
     after_item: [都, 也, 全都, 可以, 给我, 帮我, 已经, 那个]
     # What a script's verb may be said with, though its name lacks it: 浇 … 水.
     cognate: [水, 花]

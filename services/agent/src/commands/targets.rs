@@ -86,8 +86,11 @@ impl<'a> Situation<'a> {
         let (thing, other) = (self.thing(id), self.thing(model));
         match (self.is_a(id, "light"), self.is_a(model, "light")) {
             (false, false) => {
+                let shades = |id| self.is_a(id, "curtain") || self.is_a(id, "blind");
                 self.domain(id) == self.domain(model)
-                    && (thing.class == other.class || thing.head & other.head != 0)
+                    && (thing.class == other.class
+                        || thing.head & other.head != 0
+                        || (shades(id) && shades(model)))
             }
             (is_light, is_also) => is_light == is_also,
         }

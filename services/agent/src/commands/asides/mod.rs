@@ -149,7 +149,11 @@ impl<'a> Situation<'a> {
                         ids.len() > 1 || (!mention.has_whole_name() && self.pool(mention, false).len() > 1)
                     }
                 };
-            is_pinned && ![may_narrow, is_guessed && needs_target, may_except, is_elsewhere].contains(&true)
+            // In "the den needs vacuuming, have the robot clean it", "it" is the room.
+            let may_be_place = place.is_some() && mention.is_named() && clause.is(Class::Refer, "it");
+            is_pinned
+                && ![may_be_place, may_narrow, is_guessed && needs_target, may_except, is_elsewhere]
+                    .contains(&true)
         })
     }
 

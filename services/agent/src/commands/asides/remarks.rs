@@ -56,7 +56,11 @@ impl Situation<'_> {
     /// 不玩了 and 不打了.
     pub(super) fn gives_up_a_pastime(&self, remark: &[Word]) -> bool {
         let is = |flag, at: usize| self.grammar.vocabulary.is(flag, &remark[at..=at]);
-        remark.len() == 3 && is(Flag::Not, 0) && is(Flag::Done, 2) && !self.holds("refusal", remark)
+        remark.len() == 3
+            && remark.iter().all(Word::is_han)
+            && is(Flag::Not, 0)
+            && is(Flag::Done, 2)
+            && !self.holds("refusal", remark)
     }
 
     pub(super) fn may_take_back(&self, remark: &[Word]) -> bool {

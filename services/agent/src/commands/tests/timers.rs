@@ -151,7 +151,7 @@ fn nothing_that_opens_with_a_negation_calls_a_tool() {
     let words = "((set a|cancel|timer|status|for|5|minutes|wake me at|7\\.|to|计时器|取消|十|分钟|半|个|后|点|叫我|关灯|\\PC) ){0,6}";
     proptest!(config, |(negation in "(don't|do not|never|别|不要) ", sentence in words)| {
         let situation = world.situation("", &sentence);
-        call_for(&situation, &sentence);
+        situation.decide(&sentence, None, None);
         prop_assert_eq!(call_for(&situation, &(negation + &sentence)), "");
     });
 }
