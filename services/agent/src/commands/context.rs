@@ -49,10 +49,10 @@ impl<'a> Situation<'a> {
     /// After "which lights are on?", "them" is those that are.
     pub(super) fn spoken_of(&self, context: &Context<'_>) -> Vec<ThingId> {
         let mut things = context.things.clone();
-        let survey =
-            self.last_clause(context).filter(|(last, _)| last.is_question() && !last.has(Flag::All)).filter(
-                |(last, _)| self.is_survey(last) || matches!(last.get(Class::Ask), Some("what" | "which")),
-            );
+        let survey = self
+            .last_clause(context)
+            .filter(|(last, _)| last.is_question() && !last.has(Flag::All))
+            .filter(|(last, _)| self.is_survey(last) || last.is(Class::Ask, "what"));
         if let Some(asked) = survey.and_then(|(last, _)| last.get(Class::Verb)) {
             narrow(&mut things, |id| is_in_state(self.entity(id), asked) == Some(true));
         }

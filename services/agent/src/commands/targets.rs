@@ -240,7 +240,8 @@ impl<'a> Situation<'a> {
             narrow(&mut able, |id| self.thing(id).mentions & fan != 0);
         }
         if mention.kind() == Some("tv") && !means_all && !is_survey {
-            narrow(&mut able, |id| !self.lexicon.inventory.glossed("projector").contains(&id));
+            let projectors = self.lexicon.inventory.glossed("projector");
+            narrow(&mut able, |id| projectors.binary_search(&id).is_err());
         }
         self.prefer_by_state(&mut able, clause);
         let is_plural = mention.flags.has(Flag::Plural);

@@ -48,11 +48,12 @@ impl Situation<'_> {
 
     /// An undo takes back all of the last request, so it may name no other device, and leave none out.
     pub(super) fn names_what_is_undone(&self, mention: &Mention<'_>, undo: &[Action]) -> bool {
-        let is_named = |action: &Action| {
-            let id = self.lexicon.inventory.id_of(&action.entity_id);
-            id.is_some_and(|id| self.pool(mention, false).contains(&id))
-        };
-        mention.is_empty() || undo.iter().all(is_named)
+        if mention.is_empty() {
+            return true;
+        }
+        let named = self.pool(mention, false);
+        let mut undone = undo.iter().map(|action| self.lexicon.inventory.id_of(&action.entity_id));
+        undone.all(|id| id.is_some_and(|id| named.binary_search(&id).is_ok()))
     }
 
     fn restoring(&self, action: &Action) -> Option<Action> {

@@ -44,7 +44,7 @@ impl<'a> Situation<'a> {
 
     /// Whether `at` falls inside a place's name or a sign of a remark. 打开主卧的灯 holds no misheard 开足 or 我的,
     /// and 把他房间 no 把它.
-    fn splits_place(&self, words: &[Word], at: usize) -> bool {
+    fn splits_known_phrase(&self, words: &[Word], at: usize) -> bool {
         let is_place = |said: &[Word]| {
             self.lexicon.inventory.spot(said, "").is_some()
                 || self.grammar.vocabulary.value(Class::Room, said).is_some()
@@ -115,7 +115,9 @@ impl<'a> Situation<'a> {
             let spelled = if said.len() <= LONGEST_PHRASE { vocabulary.spelled(said) } else { &[] };
             let is_heard = spelled.is_empty() && is_han;
             let mut meanings = if is_heard { vocabulary.sounding(&sound) } else { spelled };
-            if is_heard && !meanings.is_empty() && [start, end].iter().any(|at| self.splits_place(words, *at))
+            if is_heard
+                && !meanings.is_empty()
+                && [start, end].iter().any(|at| self.splits_known_phrase(words, *at))
             {
                 meanings = &[];
             }
