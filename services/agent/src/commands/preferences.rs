@@ -8,18 +8,15 @@ use super::{
     attributes::attribute,
     inventory::ThingId,
     parsing::{Class, Clause, Flag, Mention},
-    targets::narrow,
+    targets::{SHADES, narrow},
     words::{self, Word},
 };
-
-/// Each kind with the one for which people use its word loosely.
-const ALIKE: [(&str, &str); 2] = [("curtain", "blind"), ("blind", "curtain")];
 
 impl<'a> Situation<'a> {
     /// "The curtains" of a room that has only a blind are that blind, and not another room's curtains.
     pub(super) fn with_kind_at_hand(&self, clause: &Clause<'a>) -> Option<Clause<'a>> {
         let (said, span) = clause.mention.kind.clone().filter(|_| clause.mention.names.is_empty())?;
-        let other = ALIKE.iter().find(|(kind, _)| kind == said)?.1;
+        let other = SHADES[1 - SHADES.iter().position(|kind| kind == said)?];
         let reaches_further =
             clause.has(Flag::All) && (!clause.has(Flag::Mass) || clause.mention.scope.is_some());
         let areas = match clause.mention.place {

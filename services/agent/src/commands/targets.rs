@@ -13,6 +13,9 @@ use super::{
 /// Each of these does a thing of its own, so nobody means all of them.
 pub const ONE_AT_A_TIME: [&str; 5] = ["scene", "script", "button", "input_button", "automation"];
 
+/// People use the word for either of these kinds loosely for the other.
+pub const SHADES: [&str; 2] = ["curtain", "blind"];
+
 /// In bytes: four letters, or two Chinese characters.
 const SHORTEST_SHARED_ENDING: usize = 4;
 const OPEN_AIR: [&str; 4] = ["garden", "porch", "terrace", "balcony"];
@@ -86,11 +89,11 @@ impl<'a> Situation<'a> {
         let (thing, other) = (self.thing(id), self.thing(model));
         match (self.is_a(id, "light"), self.is_a(model, "light")) {
             (false, false) => {
-                let shades = |id| self.is_a(id, "curtain") || self.is_a(id, "blind");
+                let is_shade = |id| SHADES.iter().any(|kind| self.is_a(id, kind));
                 self.domain(id) == self.domain(model)
                     && (thing.class == other.class
                         || thing.head & other.head != 0
-                        || (shades(id) && shades(model)))
+                        || (is_shade(id) && is_shade(model)))
             }
             (is_light, is_also) => is_light == is_also,
         }
