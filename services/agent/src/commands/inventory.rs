@@ -16,7 +16,7 @@ use super::{
 };
 
 /// In words, of a name and of a part that stands for it.
-const LONGEST_NAME: usize = 24;
+pub const LONGEST_NAME: usize = 24;
 const LONGEST_PART: usize = 6;
 /// In letters, before the digits of a model number.
 const LONGEST_PREFIX: usize = 4;

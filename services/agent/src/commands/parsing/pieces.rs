@@ -10,13 +10,11 @@ use super::{
 };
 use crate::commands::{
     Situation,
-    inventory::{Spot, ThingId},
+    inventory::{LONGEST_NAME, Spot, ThingId},
     numbers,
     targets::ONE_AT_A_TIME,
     words::{self, Word},
 };
-
-const LONGEST_NAME: usize = 24;
 
 /// A piece costs as much however long it is, so the longest wins. A whole name comes before a place with a
 /// kind, and that before part of a name.
