@@ -286,7 +286,7 @@ impl<'a> Situation<'a> {
     fn cleaning(&self, clause: &Clause<'_>, id: ThingId) -> Option<Change> {
         let areas =
             clause.mention.place.map_or_else(|| Vec::from_iter(self.own_area()), |spot| spot.areas.clone());
-        let is_there = self.thing(id).area.is_some_and(|area| areas.contains(&area));
+        let is_there = self.thing(id).is_in(&areas);
         let is_where_it_stands = is_there && !clause.is(Class::Verb, "clean") && !clause.mention.is_named();
         let by_area = self.clean_areas(id, &areas).filter(|_| !areas.is_empty() && !is_where_it_stands);
         by_area.or_else(|| self.by_verb(clause, id).ok().filter(|_| is_there))

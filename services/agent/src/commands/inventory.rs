@@ -43,6 +43,12 @@ pub struct Thing {
     pub first_namesake: ThingId,
 }
 
+impl Thing {
+    pub fn is_in(&self, areas: &[usize]) -> bool {
+        self.area.is_some_and(|area| areas.contains(&area))
+    }
+}
+
 /// What a place's name stands for.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spot {

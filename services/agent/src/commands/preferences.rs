@@ -27,7 +27,7 @@ impl<'a> Situation<'a> {
         let is_there = |kind| {
             let kind = self.grammar.vocabulary.kind(kind);
             let mut things = self.lexicon.inventory.things.iter();
-            things.any(|it| it.kinds & kind != 0 && it.area.is_some_and(|area| areas.contains(&area)))
+            things.any(|it| it.kinds & kind != 0 && it.is_in(&areas))
         };
         (!is_there(said) && is_there(other)).then_some(())?;
         let (other, _) = self.grammar.vocabulary.kinds.iter().find(|(kind, _)| kind == other)?;

@@ -139,7 +139,7 @@ impl<'a> Situation<'a> {
                     (thing.kinds | if is_named_so { thing.mentions } else { 0 }) & kind != 0
                 })
                 && mention.names.iter().skip(1).all(|name| name.things.binary_search(id).is_ok())
-                && mention.place.is_none_or(|spot| thing.area.is_some_and(|area| spot.areas.contains(&area)))
+                && mention.place.is_none_or(|spot| thing.is_in(&spot.areas))
                 && thing.head & indicator == 0
                 && here.is_none_or(|here| thing.area == Some(here))
                 && (!wants_outside || thing.is_outside || self.domain(*id) == "weather")
@@ -215,7 +215,7 @@ impl<'a> Situation<'a> {
         // Few things are near, so only those are looked at closely, unless none of them will do.
         let mut able = Vec::new();
         for areas in nearby.into_iter().flatten().filter(|_| !is_placed && !reaches_everywhere) {
-            let is_near = |id: &ThingId| self.thing(*id).area.is_some_and(|area| areas.contains(&area));
+            let is_near = |id: &ThingId| self.thing(*id).is_in(areas);
             if able.is_empty() {
                 able.extend(pool.iter().copied().filter(|id| is_near(id) && is_able(*id)));
             }

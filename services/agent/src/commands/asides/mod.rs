@@ -116,9 +116,7 @@ impl<'a> Situation<'a> {
     /// Whether the asides leave no doubt about which devices are meant.
     fn stands_without(&self, understood: &Understood<'_>, cut: &Cut<'_>, context: &Context<'_>) -> bool {
         let place = self.place_in(cut.before).or_else(|| self.place_in(cut.after));
-        let is_there = |id: &ThingId| {
-            place.is_none_or(|it| self.thing(*id).area.is_some_and(|area| it.areas.contains(&area)))
-        };
+        let is_there = |id: &ThingId| place.is_none_or(|it| self.thing(*id).is_in(&it.areas));
         understood.parts.iter().all(|(clause, targets)| {
             let (mention, Targets::These(ids)) = (&clause.mention, targets) else { return true };
             // "The oven is loud, turn it down" is not about the music.
