@@ -101,8 +101,7 @@ impl Situation<'_> {
             it.len() <= LONGEST_GOODS[usize::from(it[0].is_han())]
                 && !self.grammar.vocabulary.holds(&[Flag::Det], it)
         };
-        let are_nouns =
-            goods.iter().all(is_noun) && !self.lexicon.inventory.glossed("list/tasks").contains(&id);
+        let are_nouns = goods.iter().all(is_noun) && !self.is_glossed(id, "list/tasks");
         let are_several = self.is_a(id, "shopping")
             || are_nouns
             || (goods.len() > 2 && goods.iter().all(|it| it.len() <= 2));

@@ -91,8 +91,7 @@ impl Situation<'_> {
             }
         };
         let has_door = |id: &ThingId| {
-            WITH_DOOR.iter().any(|name| self.lexicon.inventory.glossed(name).contains(id))
-                && !self.is_child_lock(*id)
+            WITH_DOOR.iter().any(|name| self.is_glossed(*id, name)) && !self.is_child_lock(*id)
         };
         let shuts = matches!(verb, Some("off" | "shut"))
             && self.holds("shutting", words)

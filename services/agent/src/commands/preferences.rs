@@ -52,9 +52,8 @@ impl<'a> Situation<'a> {
         if gloss == "aircon" {
             let cools =
                 |modes: &Vec<Value>| modes.iter().any(|it| it.as_str().is_some_and(|it| it.contains("cool")));
-            let is_called_so = |id: &ThingId| inventory.glossed(gloss).binary_search(id).is_ok();
             ids.retain(|id| {
-                is_called_so(id)
+                self.is_glossed(*id, gloss)
                     || (self.domain(*id) == "climate"
                         && attribute(self.entity(*id), "hvac_modes").as_array().is_none_or(cools))
             });

@@ -99,8 +99,13 @@ impl<'a> Situation<'a> {
         }
     }
 
+    /// Whether one of its names has a word of that meaning.
+    pub(super) fn is_glossed(&self, id: ThingId, gloss: &str) -> bool {
+        self.lexicon.inventory.glossed(gloss).binary_search(&id).is_ok()
+    }
+
     pub(super) fn is_child_lock(&self, id: ThingId) -> bool {
-        self.lexicon.inventory.glossed("child_lock").binary_search(&id).is_ok()
+        self.is_glossed(id, "child_lock")
     }
 
     /// Switches may do anything, so only their names can show that two do the same: 主卧电热毯 and 次卧电热毯.

@@ -77,8 +77,7 @@ impl Situation<'_> {
             |service| Ok(Change::new("HassTurnOff", service)),
         );
         let is_about_playing = clause.mention.kind() == Some("media");
-        let restarts = self.thing(id).class == "restart"
-            || self.lexicon.inventory.glossed("restart").binary_search(&id).is_ok();
+        let restarts = self.thing(id).class == "restart" || self.is_glossed(id, "restart");
         match (domain, verb) {
             ("media_player", "pause" | "stop") => needing(1, "HassMediaPause", "media_pause")
                 .or_else(|_| needing(4_096, "HassMediaPause", "media_stop")),
