@@ -80,9 +80,7 @@ impl<T: Clone + Ord> Index<T> {
     /// Those with a name that holds each of the English words, singular or plural, and each run of Chinese.
     pub fn containing(&self, words: &[Word]) -> BTreeSet<&T> {
         let runs = words.chunk_by(|left, right| left.is_han() && right.is_han()).map(words::spelling);
-        let stem =
-            |run: String| run.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(&run).to_owned();
-        let parts: Vec<String> = runs.map(stem).collect();
+        let parts: Vec<String> = runs.map(|run| words::singular(&run).to_owned()).collect();
         let holds_all = |name: &str| !parts.is_empty() && parts.iter().all(|part| name.contains(part));
         self.by_spelling.iter().filter(|(name, _)| holds_all(name)).flat_map(|(_, items)| items).collect()
     }

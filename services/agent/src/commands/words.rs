@@ -111,9 +111,14 @@ pub fn sound(words: &[Word]) -> String {
     let sound = |word: &Word| match (word.text.parse::<usize>(), super::numbers::below_twenty(&word.text)) {
         (Ok(digit @ 0..10), _) if is_mandarin => DIGIT_SOUNDS[digit].to_owned(),
         (_, Some(number)) => number.to_string(),
-        _ => word.sound.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(&word.sound).to_owned(),
+        _ => singular(&word.sound).to_owned(),
     };
     words.iter().map(sound).collect()
+}
+
+/// Without the "s" of a plural. A word as short as "gas" keeps it.
+pub fn singular(word: &str) -> &str {
+    word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word)
 }
 
 /// In lower case, with spaces where they belong.
