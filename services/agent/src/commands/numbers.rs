@@ -94,6 +94,11 @@ fn mandarin(numerals: &str) -> Option<f64> {
     Some(number.into())
 }
 
+/// What follows "hundred" or "thousand", which may be nothing.
+fn remainder(words: &[&str]) -> Option<usize> {
+    if words.is_empty() { Some(0) } else { english(words.strip_prefix(&["and"]).unwrap_or(words)) }
+}
+
 fn english(words: &[&str]) -> Option<usize> {
     let tens = |word: &str| TENS.iter().position(|known| *known == word).map(|index| 20 + 10 * index);
     let unit = |word: &str| below_twenty(word).filter(|unit| (1..10).contains(unit));
@@ -101,15 +106,11 @@ fn english(words: &[&str]) -> Option<usize> {
         ["hundred"] => Some(100),
         [word] => below_twenty(word).or_else(|| tens(word)),
         [count, "thousand", rest @ ..] => {
-            let rest =
-                if rest.is_empty() { 0 } else { english(rest.strip_prefix(&["and"]).unwrap_or(rest))? };
-            Some(1_000 * if *count == "a" { 1 } else { unit(count)? } + rest)
+            Some(1_000 * if *count == "a" { 1 } else { unit(count)? } + remainder(rest)?)
         }
         [first, second, "hundred"] => Some(100 * (tens(first)? + unit(second)?)),
         [count, "hundred", rest @ ..] => {
-            let rest =
-                if rest.is_empty() { 0 } else { english(rest.strip_prefix(&["and"]).unwrap_or(rest))? };
-            Some(100 * if *count == "a" { 1 } else { unit(count)? } + rest)
+            Some(100 * if *count == "a" { 1 } else { unit(count)? } + remainder(rest)?)
         }
         [first, second] => Some(tens(first)? + unit(second)?),
         _ => None,

@@ -61,9 +61,8 @@ pub fn words_of(sentence: &str) -> Vec<Word> {
             {
                 spaced.push_str("把 ")
             }
-            '℉' => spaced.push_str(" degrees "),
             '%' => spaced.push_str(" percent "),
-            '°' | '℃' => spaced.push_str(" degrees "),
+            '°' | '℃' | '℉' => spaced.push_str(" degrees "),
             '&' => spaced.push_str(" and "),
             '-' if before_digit && !previous.is_ascii_alphanumeric() => spaced.push_str(" minus "),
             '-' if previous.is_ascii_alphabetic()
