@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use steward_proto::{domain_of, v1::Action};
 
-use crate::home_log::State;
+use crate::home_log::{BRIGHTNESS_PER_PERCENT, State};
 
 /// Devices round to their own steps.
 const BRIGHTNESS_TOLERANCE_PERCENT: f64 = 3.0;
@@ -134,7 +134,7 @@ fn is_near(got: Option<f64>, wanted: f64, tolerance: f64) -> bool {
 
 fn shines_as_asked(data: &Map<String, Value>, now: &State) -> Option<bool> {
     let asked = |key| data.get(key).and_then(Value::as_f64);
-    let percent = now.number("brightness").map(|level| level / 2.55);
+    let percent = now.number("brightness").map(|level| level / BRIGHTNESS_PER_PERCENT);
     let mut is_met =
         asked("brightness_pct").is_none_or(|wanted| is_near(percent, wanted, BRIGHTNESS_TOLERANCE_PERCENT));
     if let Some(wanted) = channels(data) {

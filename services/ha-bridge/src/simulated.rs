@@ -4,7 +4,10 @@ use serde_json::{Map, Value, json};
 use steward_kit::clock;
 use steward_proto::{domain_of, v1::Action};
 
-use crate::{expectation::CHOICES, home_log::State};
+use crate::{
+    expectation::CHOICES,
+    home_log::{BRIGHTNESS_PER_PERCENT, State},
+};
 
 /// A simulated playlist goes round after this many.
 const TRACKS: f64 = 1_000.0;
@@ -135,7 +138,10 @@ pub fn apply(action: &Action, data: &Map<String, Value>, mut state: State) -> Re
 }
 
 fn shine(data: &Map<String, Value>, state: &mut State) -> Result<&'static str, String> {
-    let level = state.number("brightness").filter(|_| state.value == "on").map_or(50.0, |level| level / 2.55);
+    let level = state
+        .number("brightness")
+        .filter(|_| state.value == "on")
+        .map_or(50.0, |level| level / BRIGHTNESS_PER_PERCENT);
     let stepped =
         data.get("brightness_step_pct").and_then(Value::as_f64).map(|step| (level + step).clamp(1.0, 100.0));
     state.attributes.extend(data.get("effect").map(|effect| ("effect".into(), effect.clone())));

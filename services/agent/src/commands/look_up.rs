@@ -11,6 +11,7 @@ use steward_proto::{
 
 use super::{
     Situation,
+    attributes::BRIGHTNESS_PER_PERCENT,
     parsing::Class,
     questions::{UNREADABLE, is_in_state, plain_state},
     selection::{Selection, text_of},
@@ -165,7 +166,7 @@ impl<'a> Situation<'a> {
         let tell = |(key, value): (&str, &Value)| {
             Some(match (key, value.as_f64()) {
                 ("brightness" | "percentage", _) if entity.state == "off" => return None,
-                ("brightness", Some(level)) => format!("brightness {:.0}%", level / 2.55),
+                ("brightness", Some(level)) => format!("brightness {:.0}%", level / BRIGHTNESS_PER_PERCENT),
                 ("volume_level", Some(level)) => format!("volume {:.0}%", level * 100.0),
                 ("percentage", Some(_)) => format!("speed {value}%"),
                 ("current_position", Some(_)) => format!("{value}% open"),

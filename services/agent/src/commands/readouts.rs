@@ -5,7 +5,7 @@ use steward_proto::v1::Entity;
 
 use super::{
     Situation,
-    attributes::attribute,
+    attributes::{BRIGHTNESS_PER_PERCENT, attribute},
     inventory::ThingId,
     parsing::{Class, Clause},
     phrasebook::fill,
@@ -21,7 +21,7 @@ fn source(domain: &str, prop: &str) -> Option<(&'static [&'static str], f64, &'s
         ("climate" | "water_heater", "target") | ("weather", "temperature") => (&["temperature"], 1.0, "°"),
         ("climate" | "humidifier", "humidity") => (&["current_humidity"], 1.0, "%"),
         ("weather", "humidity") | ("humidifier", "target") => (&["humidity"], 1.0, "%"),
-        ("light", "brightness") => (&["brightness"], 1.0 / 2.55, "%"),
+        ("light", "brightness") => (&["brightness"], 1.0 / BRIGHTNESS_PER_PERCENT, "%"),
         ("light", "kelvin") => (&["color_temp_kelvin"], 1.0, "K"),
         ("media_player", "volume") => (&["volume_level"], 100.0, "%"),
         ("media_player", "playing") => (&["media_title"], 1.0, ""),

@@ -7,8 +7,13 @@ use steward_proto::{
 };
 
 use super::{
-    Decision, Situation, attributes::attribute, changes::data_of, parsing::Mention, reading::json_number,
-    said, settings::CHOICE_LISTS,
+    Decision, Situation,
+    attributes::{BRIGHTNESS_PER_PERCENT, attribute},
+    changes::data_of,
+    parsing::Mention,
+    reading::json_number,
+    said,
+    settings::CHOICE_LISTS,
 };
 
 /// Pairs of services, each with the states that it leads to.
@@ -78,7 +83,7 @@ impl Situation<'_> {
                 if keys.iter().any(|key| key.starts_with("brightness")) {
                     was.insert(
                         "brightness_pct".into(),
-                        json!((now("brightness")?.as_f64()? / 2.55).round().max(1.0) as u8),
+                        json!((now("brightness")?.as_f64()? / BRIGHTNESS_PER_PERCENT).round().max(1.0) as u8),
                     );
                 }
                 if keys.iter().any(|key| key.contains("color")) {

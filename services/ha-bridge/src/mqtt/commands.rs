@@ -7,7 +7,7 @@ use super::{
     channel::{STATE, Templates},
     description::Description,
 };
-use crate::home_log::State;
+use crate::home_log::{BRIGHTNESS_PER_PERCENT, State};
 
 /// The fields that a service sets, in Home Assistant's terms.
 pub fn settings(
@@ -21,8 +21,11 @@ pub fn settings(
     Ok(match (description.domain, service) {
         ("light", "turn_on") => {
             let number = |key| data.get(key).and_then(Value::as_f64);
-            let level =
-                if now.value == "on" { now.number("brightness").unwrap_or(127.0) / 2.55 } else { 0.0 };
+            let level = if now.value == "on" {
+                now.number("brightness").unwrap_or(127.0) / BRIGHTNESS_PER_PERCENT
+            } else {
+                0.0
+            };
             let percent = number("brightness_pct")
                 .or(number("brightness_step_pct").map(|step| (level + step).clamp(1.0, 100.0)));
             let colours = ["color_temp_kelvin", "rgb_color"]
@@ -31,7 +34,7 @@ pub fn settings(
             match percent {
                 Some(0.0) => state("off"),
                 _ => percent
-                    .map(|it| ("brightness", json!((it * 2.55).round())))
+                    .map(|it| ("brightness", json!((it * BRIGHTNESS_PER_PERCENT).round())))
                     .into_iter()
                     .chain(colours)
                     .chain(state("on"))

@@ -6,7 +6,7 @@ use steward_proto::v1::Entity;
 use super::{Change, Outcome, Refusal, only_if};
 use crate::commands::{
     Situation,
-    attributes::attribute,
+    attributes::{BRIGHTNESS_PER_PERCENT, attribute},
     inventory::ThingId,
     numbers,
     parsing::{Class, Clause, Flag},
@@ -52,7 +52,7 @@ fn dial(domain: &str, prop: Option<&str>) -> Option<Dial> {
         ("light", None | Some("brightness")) => dial(
             ["HassLightSet", "brightness", "turn_on", "brightness_pct", "percent"],
             0,
-            ("brightness", 1.0 / 2.55),
+            ("brightness", 1.0 / BRIGHTNESS_PER_PERCENT),
             20.0,
         ),
         ("light", Some("kelvin")) => dial(
