@@ -28,6 +28,7 @@ const SLOW: Duration = Duration::from_millis(900);
 /// After an interruption, for actions that are about to report.
 const LAST_CHANCE: Duration = Duration::from_millis(300);
 const MAX_IMAGES: usize = 4;
+const NOT_RUN: &str = "It was not run: the turn was over.";
 
 type Running = Shared<BoxFuture<'static, Finished>>;
 
@@ -50,12 +51,7 @@ impl Work<'_> {
             self.run_open(&planned, &mut open).await?;
         }
         for index in (0..planned.len()).filter(|index| open.contains(index)) {
-            self.finish_call(
-                &planned,
-                index,
-                (Vec::new(), tools::failed("It was not run: the turn was over.")),
-            )
-            .await?;
+            self.finish_call(&planned, index, (Vec::new(), tools::failed(NOT_RUN))).await?;
         }
         if planned.iter().any(|planned| planned.group == HOME) {
             self.record.simulated = self.mind.known().await.home.simulated;
@@ -149,7 +145,7 @@ impl Work<'_> {
                 (CallTool { name, arguments_json, ..request.clone() }, self.wanted.clone());
             let work = async move {
                 if !before.await.is_empty() && wanted.has_changed().is_err() {
-                    return (Vec::new(), tools::failed("It was not run: the turn was over."));
+                    return (Vec::new(), tools::failed(NOT_RUN));
                 }
                 let finished = match job {
                     Job::Home(_) => runner.act_in_home(claims).await,
