@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result};
 use reqwest::{Client, Response, redirect};
 use serde_json::Value;
-use steward_kit::config::llms::Llm;
+use steward_kit::{config::llms::Llm, web::root_cause};
 use steward_proto::v1::ModelMessage;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
@@ -212,7 +212,7 @@ impl Model {
         } else {
             Failure::broke_off()
         };
-        failure.quoting(anyhow::Error::new(error.without_url()).root_cause().to_string())
+        failure.quoting(root_cause(error))
     }
 }
 

@@ -135,5 +135,5 @@ async fn read(mut response: Response) -> Result<Vec<u8>> {
 
 /// Without the address, which may hold a key.
 fn root_cause(error: reqwest::Error) -> anyhow::Error {
-    anyhow!("{}", anyhow::Error::new(error.without_url()).root_cause())
+    anyhow!(steward_kit::web::root_cause(error))
 }
