@@ -10,6 +10,7 @@ use crate::home_log::{BRIGHTNESS_PER_PERCENT, State};
 const BRIGHTNESS_TOLERANCE_PERCENT: f64 = 3.0;
 const TEMPERATURE_TOLERANCE: f64 = 0.5;
 const POSITION_TOLERANCE: f64 = 2.0;
+const HUMIDITY_TOLERANCE: f64 = 2.0;
 const VOLUME_TOLERANCE: f64 = 0.025;
 const KELVIN_TOLERANCE: f64 = 150.0;
 /// Of each channel's full strength: a bulb shows the nearest colour that it can.
@@ -84,8 +85,7 @@ pub fn is_met(action: &Action, data: &Map<String, Value>, before: &State, now: &
         (_, "media_pause") => is(&["paused", "idle", "off", "standby"]),
         (_, "media_play") => is(&["playing", "buffering"]),
         (_, service @ ("media_next_track" | "media_previous_track")) => {
-            let [was, track] =
-                [before, now].map(|state| TRACK_ATTRIBUTES.map(|key| state.attributes.get(key)));
+            let (was, track) = (track_of(before), track_of(now));
             // A player that does not say what it plays cannot confirm.
             was.iter().chain(&track).flatten().next()?;
             let positions = now.number("media_position").zip(before.number("media_position"));
@@ -102,8 +102,7 @@ pub fn is_met(action: &Action, data: &Map<String, Value>, before: &State, now: &
         (_, "stop_cover") => is(&["open", "closed"]),
         (_, "media_stop") => is(&["idle", "off", "paused", "standby"]),
         (_, "play_media") => {
-            let [was, track] =
-                [before, now].map(|state| TRACK_ATTRIBUTES.map(|key| state.attributes.get(key)));
+            let (was, track) = (track_of(before), track_of(now));
             is(&["playing", "buffering"]) && (was != track || before.value != now.value)
         }
         (_, "volume_mute") => now.attributes.get("is_volume_muted")? == data.get("is_volume_muted")?,
@@ -122,10 +121,14 @@ pub fn is_met(action: &Action, data: &Map<String, Value>, before: &State, now: &
             let (_, key) = CHOICES.iter().find(|(known, _)| *known == service)?;
             let shown = now.attributes.get(*key);
             asked(key).map_or(shown == data.get(*key), |wanted| {
-                is_near(now.number(key), wanted, POSITION_TOLERANCE)
+                is_near(now.number(key), wanted, HUMIDITY_TOLERANCE)
             })
         }
     })
+}
+
+fn track_of(state: &State) -> [Option<&Value>; TRACK_ATTRIBUTES.len()] {
+    TRACK_ATTRIBUTES.map(|key| state.attributes.get(key))
 }
 
 fn is_near(got: Option<f64>, wanted: f64, tolerance: f64) -> bool {
