@@ -22,6 +22,11 @@ pub struct Events {
     rooms: RefCell<BTreeMap<SiteId, Loudspeaker>>,
 }
 
+/// Its level in a topic. Sites that come and go share that of their kind.
+fn level_of(site: &SiteId) -> String {
+    site.kind().map_or_else(|| site.to_string(), str::to_owned)
+}
+
 impl Events {
     pub fn new(Service { config, bus, .. }: &Service, outlet: &Outlet) -> Self {
         let (topic, discovery) = (config.mqtt.topic.clone(), config.mqtt.discovery.clone());
@@ -82,15 +87,15 @@ impl Events {
         }
     }
 
-    /// Sites that come and go share a level, and leave nothing retained.
+    /// Sites that come and go leave nothing retained.
     fn state(&self, site: &SiteId, state: &str) {
-        let level = site.kind().map_or_else(|| site.to_string(), str::to_owned);
+        let level = level_of(site);
         self.outlet.publish(&format!("{}/{level}/state", self.topic), state, site.kind().is_none());
     }
 
     fn event(&self, site: &SiteId, name: &str, turn: impl ToString, mut fields: Value) {
         (fields["site"], fields["turn"]) = (site.to_string().into(), turn.to_string().into());
-        let level = site.kind().map_or_else(|| site.to_string(), str::to_owned);
+        let level = level_of(site);
         self.outlet.publish(&format!("{}/{level}/{name}", self.topic), fields.to_string(), false);
     }
 
