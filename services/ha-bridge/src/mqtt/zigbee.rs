@@ -8,6 +8,9 @@ use super::description::{Description, Fields};
 const PUBLISHED: u64 = 1;
 const SETTABLE: u64 = 2;
 const GETTABLE: u64 = 4;
+
+/// Where a value is reported and how it is read, then where it is set and how it is written.
+const CHANNEL_KEYS: [&str; 4] = ["state_topic", "value_template", "command_topic", "command_template"];
 /// A sensor's property, and its device class.
 const CLASSES: [(&str, &str); 17] = [
     ("contact", "opening"),
@@ -107,12 +110,11 @@ impl Entity<'_> {
     }
 
     fn wire_main(&mut self, feature: &Value, written: &str) {
-        self.wire(feature, ["state_topic", "value_template", "command_topic", "command_template"], written);
+        self.wire(feature, CHANNEL_KEYS, written);
     }
 
     fn wire_named(&mut self, feature: &Value, prefix: &str, written: &str) {
-        let keys = ["state_topic", "value_template", "command_topic", "command_template"]
-            .map(|key| format!("{prefix}_{key}"));
+        let keys = CHANNEL_KEYS.map(|key| format!("{prefix}_{key}"));
         self.wire(feature, keys.each_ref().map(String::as_str), written);
     }
 
