@@ -28,6 +28,8 @@ use crate::{
 const MAX_BODY_BYTES: usize = 64 << 10;
 const MAX_TEXT_BYTES: usize = 16 << 10;
 const BODY_TIMEOUT: Duration = Duration::from_secs(5);
+/// How long a dialplan waits for a call to let go of its session.
+const OUTCOME_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub fn routes(desk: &Arc<Desk>) -> Router {
     Router::new()
@@ -174,6 +176,13 @@ async fn answer(
     outcome
 }
 
+/// A dialplan gets only a status, so the reason goes to the log.
+fn admit_dialplan(desk: &Desk, headers: &HeaderMap) -> Result<(), StatusCode> {
+    admit(desk, headers)
+        .inspect_err(|error| desk.complaints.once(format!("`ivr.http`: {error}")))
+        .or(Err(StatusCode::UNAUTHORIZED))
+}
+
 /// AudioSocket carries no caller id, so the dialplan gives it beforehand.
 async fn name_caller(
     State(desk): State<Arc<Desk>>,
@@ -181,9 +190,7 @@ async fn name_caller(
     Query(query): Query<HashMap<String, String>>,
     headers: HeaderMap,
 ) -> Result<&'static str, StatusCode> {
-    admit(&desk, &headers)
-        .inspect_err(|error| desk.complaints.once(format!("`ivr.http`: {error}")))
-        .or(Err(StatusCode::UNAUTHORIZED))?;
+    admit_dialplan(&desk, &headers)?;
     let site = call::site_of(&id.to_lowercase()).or(Err(StatusCode::BAD_REQUEST))?;
     let session = desk.sessions.open(&desk, site, "audiosocket");
     session
@@ -199,14 +206,12 @@ async fn action(
     Path(id): Path<String>,
     headers: HeaderMap,
 ) -> Result<&'static str, StatusCode> {
-    admit(&desk, &headers)
-        .inspect_err(|error| desk.complaints.once(format!("`ivr.http`: {error}")))
-        .or(Err(StatusCode::UNAUTHORIZED))?;
+    admit_dialplan(&desk, &headers)?;
     let Some(session) = call::site_of(&id.to_lowercase()).ok().and_then(|site| desk.sessions.find(&site))
     else {
         return Ok("transfer");
     };
-    Ok(match timeout(BODY_TIMEOUT, session.lock()).await.map(|call| call.outcome()) {
+    Ok(match timeout(OUTCOME_TIMEOUT, session.lock()).await.map(|call| call.outcome()) {
         Ok(Outcome::Transferred | Outcome::Ongoing) | Err(_) => "transfer",
         Ok(Outcome::Busy) => "busy",
         Ok(_) => "hangup",
