@@ -22,7 +22,10 @@ use tokio::{
     process::{Child, Command},
 };
 
-use crate::{models, output, settings::write_private};
+use crate::{
+    models, output,
+    settings::{self, write_private},
+};
 
 const ENGLISH_LIGHTS: [&str; 4] = ["kitchen light", "bedroom light", "desk lamp", "living room light"];
 const MANDARIN_LIGHTS: [&str; 4] = ["厨房灯", "卧室灯", "台灯", "客厅灯"];
@@ -101,9 +104,7 @@ async fn start(config: &Config, folder: &Path) -> Result<(Child, Config)> {
     write_private(&file, &serde_json::to_string(config)?)?;
     let mut up = Command::new(std::env::current_exe()?);
     up.args(["up", "--port", "0", "--data"]).arg(folder).arg("--config").arg(&file);
-    for (variable, _) in
-        std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(Config::is_override))
-    {
+    for variable in settings::overriding_variables() {
         up.env_remove(variable);
     }
     // It must neither listen to the room nor take the sound card.

@@ -1,6 +1,7 @@
 //! Finding the configuration, and the stack that runs from a data folder.
 
 use std::{
+    ffi::OsString,
     fs,
     io::{ErrorKind, Write},
     os::unix::fs::{DirBuilderExt, OpenOptionsExt},
@@ -76,6 +77,11 @@ impl Settings {
         let own = self.own_config()?;
         Ok(if own.nats.url.is_some() { own } else { Config { nats: stack.nats, ..own } })
     }
+}
+
+/// The variables of this process's environment that override keys of the configuration.
+pub fn overriding_variables() -> impl Iterator<Item = OsString> {
+    std::env::vars_os().map(|(name, _)| name).filter(|name| name.to_str().is_some_and(Config::is_override))
 }
 
 pub fn make_private_folder(data: &Path) -> Result<()> {

@@ -161,9 +161,7 @@ async fn start(
     for (index, service) in (0..).zip(ServiceName::value_variants()) {
         let mut command = Command::new(&executable);
         command.args(["run", service.as_str(), "--data"]).arg(&data).env_remove("STEWARD_CONFIG");
-        for (variable, _) in
-            std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(Config::is_override))
-        {
+        for variable in settings::overriding_variables() {
             command.env_remove(variable);
         }
         for (_, key, value) in secrets.iter().filter(|(owner, ..)| *owner == service.as_str()) {
