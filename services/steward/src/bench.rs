@@ -100,7 +100,7 @@ async fn requests(config: &Config, count: usize) -> Result<Vec<Vec<f32>>> {
 }
 
 async fn start(config: &Config, folder: &Path) -> Result<(Child, Config)> {
-    let file = folder.join("steward.yaml");
+    let file = folder.join(settings::CONFIG_NAME);
     write_private(&file, &serde_json::to_string(config)?)?;
     let mut up = Command::new(std::env::current_exe()?);
     up.args(["up", "--port", "0", "--data"]).arg(folder).arg("--config").arg(&file);
@@ -112,5 +112,5 @@ async fn start(config: &Config, folder: &Path) -> Result<(Child, Config)> {
     let mut stack = up.spawn()?;
     let first = BufReader::new(stack.stdout.take().context("it has no pipe")?).lines().next_line().await?;
     ensure!(first.is_some(), "the stack did not start; `steward doctor` may tell why");
-    Ok((stack, serde_json::from_slice(&std::fs::read(folder.join("stack.json"))?)?))
+    Ok((stack, serde_json::from_slice(&std::fs::read(folder.join(settings::STACK_NAME))?)?))
 }

@@ -16,6 +16,7 @@ use steward_kit::{
 };
 
 pub const CONFIG_NAME: &str = "steward.yaml";
+pub const STACK_NAME: &str = "stack.json";
 
 #[derive(Args)]
 pub struct Settings {
@@ -35,7 +36,7 @@ impl Settings {
 
     /// While `steward up` runs, this holds its configuration, with the bus's address and password.
     pub fn stack_file(&self) -> Result<PathBuf> {
-        Ok(self.data()?.join("stack.json"))
+        Ok(self.data()?.join(STACK_NAME))
     }
 
     /// A gateway that other machines can reach gets a token, if it has none. Gives the file that then holds it.
