@@ -186,6 +186,7 @@ async fn carry_out(command: Command, settings: &Settings, config: Config) -> Res
         Command::Graph => output::line(steward_agent::mermaid()),
         Command::Models(ModelsCommand::List) => models::list(&config),
         Command::Models(ModelsCommand::Pull { names, force }) => models::pull(&config, &names, force).await,
+        // `run` has dealt with those that need no configuration.
         _ => Ok(()),
     }
 }

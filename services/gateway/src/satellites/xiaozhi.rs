@@ -32,7 +32,7 @@ const LOUDSPEAKER: Loudspeaker =
 const MAX_MESSAGE_BYTES: usize = 64 << 10;
 /// As long as the device itself waits.
 const IDLE: Duration = Duration::from_secs(120);
-/// Opus has no longer packet than 120 ms.
+/// In samples. An Opus packet holds at most 120 ms.
 const LONGEST_PACKET: usize = SPEECH_RATE as usize * 120 / 1_000;
 
 pub fn routes(gateway: &Arc<Gateway>) -> Router {
