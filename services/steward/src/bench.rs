@@ -22,7 +22,10 @@ use tokio::{
     process::{Child, Command},
 };
 
-use crate::{models, output, settings::write_private};
+use crate::{
+    models, output,
+    settings::{self, write_private},
+};
 
 const ENGLISH_LIGHTS: [&str; 4] = ["kitchen light", "bedroom light", "desk lamp", "living room light"];
 const MANDARIN_LIGHTS: [&str; 4] = ["厨房灯", "卧室灯", "台灯", "客厅灯"];
@@ -97,13 +100,11 @@ async fn requests(config: &Config, count: usize) -> Result<Vec<Vec<f32>>> {
 }
 
 async fn start(config: &Config, folder: &Path) -> Result<(Child, Config)> {
-    let file = folder.join("steward.yaml");
+    let file = folder.join(settings::CONFIG_NAME);
     write_private(&file, &serde_json::to_string(config)?)?;
     let mut up = Command::new(std::env::current_exe()?);
     up.args(["up", "--port", "0", "--data"]).arg(folder).arg("--config").arg(&file);
-    for (variable, _) in
-        std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(Config::is_override))
-    {
+    for variable in settings::overriding_variables() {
         up.env_remove(variable);
     }
     // It must neither listen to the room nor take the sound card.
@@ -111,5 +112,5 @@ async fn start(config: &Config, folder: &Path) -> Result<(Child, Config)> {
     let mut stack = up.spawn()?;
     let first = BufReader::new(stack.stdout.take().context("it has no pipe")?).lines().next_line().await?;
     ensure!(first.is_some(), "the stack did not start; `steward doctor` may tell why");
-    Ok((stack, serde_json::from_slice(&std::fs::read(folder.join("stack.json"))?)?))
+    Ok((stack, serde_json::from_slice(&std::fs::read(folder.join(settings::STACK_NAME))?)?))
 }

@@ -1,6 +1,7 @@
 //! Finding the configuration, and the stack that runs from a data folder.
 
 use std::{
+    ffi::OsString,
     fs,
     io::{ErrorKind, Write},
     os::unix::fs::{DirBuilderExt, OpenOptionsExt},
@@ -15,6 +16,7 @@ use steward_kit::{
 };
 
 pub const CONFIG_NAME: &str = "steward.yaml";
+pub const STACK_NAME: &str = "stack.json";
 
 #[derive(Args)]
 pub struct Settings {
@@ -34,7 +36,7 @@ impl Settings {
 
     /// While `steward up` runs, this holds its configuration, with the bus's address and password.
     pub fn stack_file(&self) -> Result<PathBuf> {
-        Ok(self.data()?.join("stack.json"))
+        Ok(self.data()?.join(STACK_NAME))
     }
 
     /// A gateway that other machines can reach gets a token, if it has none. Gives the file that then holds it.
@@ -76,6 +78,11 @@ impl Settings {
         let own = self.own_config()?;
         Ok(if own.nats.url.is_some() { own } else { Config { nats: stack.nats, ..own } })
     }
+}
+
+/// The variables of this process's environment that override keys of the configuration.
+pub fn overriding_variables() -> impl Iterator<Item = OsString> {
+    std::env::vars_os().map(|(name, _)| name).filter(|name| name.to_str().is_some_and(Config::is_override))
 }
 
 pub fn make_private_folder(data: &Path) -> Result<()> {

@@ -16,7 +16,7 @@ use super::{
 };
 
 /// In words, of a name and of a part that stands for it.
-const LONGEST_NAME: usize = 24;
+pub const LONGEST_NAME: usize = 24;
 const LONGEST_PART: usize = 6;
 /// In letters, before the digits of a model number.
 const LONGEST_PREFIX: usize = 4;
@@ -41,6 +41,12 @@ pub struct Thing {
     pub names: Vec<String>,
     /// The first thing that has its name, which may be itself.
     pub first_namesake: ThingId,
+}
+
+impl Thing {
+    pub fn is_in(&self, areas: &[usize]) -> bool {
+        self.area.is_some_and(|area| areas.contains(&area))
+    }
 }
 
 /// What a place's name stands for.

@@ -8,18 +8,15 @@ use super::{
     attributes::attribute,
     inventory::ThingId,
     parsing::{Class, Clause, Flag, Mention},
-    targets::narrow,
+    targets::{SHADES, narrow},
     words::{self, Word},
 };
-
-/// Each kind with the one for which people use its word loosely.
-const ALIKE: [(&str, &str); 2] = [("curtain", "blind"), ("blind", "curtain")];
 
 impl<'a> Situation<'a> {
     /// "The curtains" of a room that has only a blind are that blind, and not another room's curtains.
     pub(super) fn with_kind_at_hand(&self, clause: &Clause<'a>) -> Option<Clause<'a>> {
         let (said, span) = clause.mention.kind.clone().filter(|_| clause.mention.names.is_empty())?;
-        let other = ALIKE.iter().find(|(kind, _)| kind == said)?.1;
+        let other = SHADES[1 - SHADES.iter().position(|kind| kind == said)?];
         let reaches_further =
             clause.has(Flag::All) && (!clause.has(Flag::Mass) || clause.mention.scope.is_some());
         let areas = match clause.mention.place {
@@ -30,7 +27,7 @@ impl<'a> Situation<'a> {
         let is_there = |kind| {
             let kind = self.grammar.vocabulary.kind(kind);
             let mut things = self.lexicon.inventory.things.iter();
-            things.any(|it| it.kinds & kind != 0 && it.area.is_some_and(|area| areas.contains(&area)))
+            things.any(|it| it.kinds & kind != 0 && it.is_in(&areas))
         };
         (!is_there(said) && is_there(other)).then_some(())?;
         let (other, _) = self.grammar.vocabulary.kinds.iter().find(|(kind, _)| kind == other)?;
@@ -55,9 +52,8 @@ impl<'a> Situation<'a> {
         if gloss == "aircon" {
             let cools =
                 |modes: &Vec<Value>| modes.iter().any(|it| it.as_str().is_some_and(|it| it.contains("cool")));
-            let is_called_so = |id: &ThingId| inventory.glossed(gloss).binary_search(id).is_ok();
             ids.retain(|id| {
-                is_called_so(id)
+                self.is_glossed(*id, gloss)
                     || (self.domain(*id) == "climate"
                         && attribute(self.entity(*id), "hvac_modes").as_array().is_none_or(cools))
             });

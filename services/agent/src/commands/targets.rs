@@ -13,6 +13,9 @@ use super::{
 /// Each of these does a thing of its own, so nobody means all of them.
 pub const ONE_AT_A_TIME: [&str; 5] = ["scene", "script", "button", "input_button", "automation"];
 
+/// People use the word for either of these kinds loosely for the other.
+pub const SHADES: [&str; 2] = ["curtain", "blind"];
+
 /// In bytes: four letters, or two Chinese characters.
 const SHORTEST_SHARED_ENDING: usize = 4;
 const OPEN_AIR: [&str; 4] = ["garden", "porch", "terrace", "balcony"];
@@ -86,18 +89,23 @@ impl<'a> Situation<'a> {
         let (thing, other) = (self.thing(id), self.thing(model));
         match (self.is_a(id, "light"), self.is_a(model, "light")) {
             (false, false) => {
-                let shades = |id| self.is_a(id, "curtain") || self.is_a(id, "blind");
+                let is_shade = |id| SHADES.iter().any(|kind| self.is_a(id, kind));
                 self.domain(id) == self.domain(model)
                     && (thing.class == other.class
                         || thing.head & other.head != 0
-                        || (shades(id) && shades(model)))
+                        || (is_shade(id) && is_shade(model)))
             }
             (is_light, is_also) => is_light == is_also,
         }
     }
 
+    /// Whether one of its names has a word of that meaning.
+    pub(super) fn is_glossed(&self, id: ThingId, gloss: &str) -> bool {
+        self.lexicon.inventory.glossed(gloss).binary_search(&id).is_ok()
+    }
+
     pub(super) fn is_child_lock(&self, id: ThingId) -> bool {
-        self.lexicon.inventory.glossed("child_lock").binary_search(&id).is_ok()
+        self.is_glossed(id, "child_lock")
     }
 
     /// Switches may do anything, so only their names can show that two do the same: 主卧电热毯 and 次卧电热毯.
@@ -136,7 +144,7 @@ impl<'a> Situation<'a> {
                     (thing.kinds | if is_named_so { thing.mentions } else { 0 }) & kind != 0
                 })
                 && mention.names.iter().skip(1).all(|name| name.things.binary_search(id).is_ok())
-                && mention.place.is_none_or(|spot| thing.area.is_some_and(|area| spot.areas.contains(&area)))
+                && mention.place.is_none_or(|spot| thing.is_in(&spot.areas))
                 && thing.head & indicator == 0
                 && here.is_none_or(|here| thing.area == Some(here))
                 && (!wants_outside || thing.is_outside || self.domain(*id) == "weather")
@@ -212,7 +220,7 @@ impl<'a> Situation<'a> {
         // Few things are near, so only those are looked at closely, unless none of them will do.
         let mut able = Vec::new();
         for areas in nearby.into_iter().flatten().filter(|_| !is_placed && !reaches_everywhere) {
-            let is_near = |id: &ThingId| self.thing(*id).area.is_some_and(|area| areas.contains(&area));
+            let is_near = |id: &ThingId| self.thing(*id).is_in(areas);
             if able.is_empty() {
                 able.extend(pool.iter().copied().filter(|id| is_near(id) && is_able(*id)));
             }
