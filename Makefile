@@ -60,10 +60,13 @@ test:
 	$(MAKE) -j2 test-tools test-programs
 	$(TESTED) models pull
 	$(TESTED) models pull multilingual-minilm resnet-50
+	cargo test $(CARGO_FLAGS) --no-fail-fast --lib
+	cargo test $(CARGO_FLAGS) --no-fail-fast --doc
+# Last, so that the log ends with the cause of a failure.
 	@if $(TESTED) models list | grep -q '^kokoro/.* MB'; then \
-		cargo test $(CARGO_FLAGS) --no-fail-fast -- --include-ignored; \
+		cargo test $(CARGO_FLAGS) --test stack -- --include-ignored; \
 	else \
-		cargo test $(CARGO_FLAGS) --no-fail-fast && \
+		cargo test $(CARGO_FLAGS) --test stack && \
 		echo "NOT RUN: the mandarin_voice tests. They need zf_xiaoxiao.bin in the folder that STEWARD_MODELS__FOLDER names."; \
 	fi
 

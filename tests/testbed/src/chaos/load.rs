@@ -93,6 +93,15 @@ impl Load {
         eventually("turns to flow again", flows).await
     }
 
+    /// Waits for the room to play a true reply. Its turns are long, so each may have met a fault.
+    pub async fn until_played(&self, since: Instant) -> Result<()> {
+        // Home Assistant's replies hold no number to know them by.
+        let has_played = async || {
+            self.has_assistant || self.ledger.borrow().played.last().is_some_and(|(_, at)| *at > since)
+        };
+        eventually("the room to play a reply", has_played).await
+    }
+
     pub async fn run(&self, is_over: &Cell<bool>) -> Result<()> {
         let typist = async |name| {
             while !is_over.get() {

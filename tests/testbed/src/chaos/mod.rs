@@ -96,6 +96,7 @@ impl Chaos {
                 load.until_flowing(back).await.with_context(|| format!("after {fault:?}"))?;
                 recoveries.push(Recovery { fault: fault.clone(), away: back - began, took: back.elapsed() });
             }
+            load.until_played(Instant::now()).await?;
             is_over.set(true);
             anyhow::Ok(())
         };
