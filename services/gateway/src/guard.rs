@@ -48,7 +48,7 @@ impl Guard {
             allowances.retain(|_, allowance| left(allowance) < BURST);
         }
         let now = allowances.get(&peer).map_or(BURST, left);
-        if now >= 1.0 && allowances.len() < MAX_ADDRESSES {
+        if now >= 1.0 && (allowances.len() < MAX_ADDRESSES || allowances.contains_key(&peer)) {
             allowances.insert(peer, (now - cost, Instant::now()));
         }
         now >= 1.0
@@ -117,4 +117,20 @@ pub fn cookie(settings: &config::Gateway) -> String {
     let value = BASE64_URL_SAFE_NO_PAD.encode(settings.token.as_ref().map_or("", Secret::reveal));
     let secure = if settings.certificate.is_some() { "; Secure" } else { "" };
     format!("{COOKIE}{value}; Path=/; Max-Age=31536000; HttpOnly; SameSite=Strict{secure}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_known_address_is_still_charged_when_the_table_is_full() {
+        let (guard, address) = (Guard::new(&config::Gateway::default()), |number: usize| {
+            IpAddr::from((number as u32).to_be_bytes())
+        });
+        let owing = (1..MAX_ADDRESSES).map(|number| (address(number), (f32::MIN, Instant::now())));
+        guard.allowances.lock().unwrap().extend(owing.chain([(address(0), (1.0, Instant::now()))]));
+        assert!(guard.charge(address(0), 100.0 * BURST));
+        assert!(!guard.charge(address(0), 1.0));
+    }
 }
