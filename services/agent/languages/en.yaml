@@ -266,6 +266,8 @@ lists:
                called, named, whats, what is, set, turn, switch, make]
     # More often follows these, so the turn does not end early, unless the words are also among `closing`.
     leading_on: [weather, return]
+    # After an order that is whole already, one of these begins a place.
+    placing: ["on"]
     # A room after one of these is not the beginning of a device's name.
     within: [in, in the]
     # A timer's length is over after one of these. Minutes may follow hours.

@@ -13,11 +13,17 @@ use steward_proto::v1::judgement::Finish;
 const FRAMES_TO_START: usize = 5;
 const FRAMES_TO_GO_ON: usize = 3;
 /// After this much silence recognition starts, in case nothing more comes.
-pub const PAUSE: usize = samples_in(Duration::from_millis(64), SPEECH_RATE);
+const PAUSE: usize = samples_in(Duration::from_millis(64), SPEECH_RATE);
 /// Any shorter gap lies within a sentence, however whole its words are.
 const AFTER_WHOLE: usize = samples_in(Duration::from_millis(208), SPEECH_RATE);
 /// On top of the usual wait.
 const AFTER_UNFINISHED: usize = samples_in(Duration::from_millis(600), SPEECH_RATE);
+/// The voice detector goes on for about this long after the sound has ended.
+const HANGOVER: usize = samples_in(Duration::from_millis(48), SPEECH_RATE);
+/// And it may take this long to notice a soft beginning.
+const ONSET: usize = samples_in(Duration::from_millis(80), SPEECH_RATE);
+/// Sound this far below the speech's loudest frame is no part of a word. A noisy room is never so quiet.
+const QUIET_BELOW_DB: f32 = 30.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -35,6 +41,11 @@ pub struct Endpointer {
     position: usize,
     voiced_run: usize,
     speech: Option<Range<usize>>,
+    loudest_db: f32,
+    /// Where the last frame ended that was quiet, that was not, and that went on with the speech.
+    quiet_until: usize,
+    loud_until: usize,
+    voiced_until: usize,
     pause_reported: bool,
     /// Of the words before the present pause.
     finish: Finish,
@@ -51,18 +62,31 @@ impl Endpointer {
             position: 0,
             voiced_run: 0,
             speech: None,
+            loudest_db: f32::MIN,
+            quiet_until: 0,
+            loud_until: 0,
+            voiced_until: 0,
             pause_reported: whole_recording,
             finish: Finish::Unknown,
         }
     }
 
     /// After `Finished` it listens afresh, in case that sound turns out to hold no words.
-    pub fn push(&mut self, voiced: bool) -> Option<Event> {
+    pub fn push(&mut self, voiced: bool, level_db: f32) -> Option<Event> {
         self.position += VOICE_FRAME;
+        if voiced {
+            self.loudest_db = self.loudest_db.max(level_db);
+        }
+        if level_db > self.loudest_db - QUIET_BELOW_DB {
+            self.loud_until = self.position;
+        } else {
+            self.quiet_until = self.position;
+        }
         self.voiced_run = if voiced { self.voiced_run + 1 } else { 0 };
         let Some(speech) = &mut self.speech else {
             if self.voiced_run >= FRAMES_TO_START {
                 self.speech = Some(self.position - self.voiced_run * VOICE_FRAME..self.position);
+                (self.loudest_db, self.voiced_until) = (level_db, self.position);
             }
             return (!voiced && self.position >= self.no_speech).then_some(Event::NoSpeech);
         };
@@ -70,7 +94,8 @@ impl Endpointer {
             if self.position - speech.start > self.max_speech {
                 return self.speech.take().map(Event::TooLong);
             }
-            speech.end = self.position;
+            speech.end = speech.end.max(self.loud_until).max(self.position - HANGOVER);
+            self.voiced_until = self.position;
             (self.pause_reported, self.finish) = (self.end_silence == usize::MAX, Finish::Unknown);
         }
         self.decide()
@@ -88,20 +113,23 @@ impl Endpointer {
     }
 
     fn decide(&mut self) -> Option<Event> {
-        let wait = match self.finish {
-            Finish::Whole => AFTER_WHOLE.min(self.end_silence),
-            Finish::Unknown => self.end_silence,
-            Finish::Unfinished => self.end_silence.saturating_add(AFTER_UNFINISHED),
-        };
         // A voiced frame may be the start of more, so nothing is decided on one.
         let speech = self.speech.clone().filter(|_| self.voiced_run == 0)?;
-        match self.position - speech.end {
-            silence if silence >= wait => self.speech.take().map(Event::Finished),
-            silence if silence >= PAUSE && !self.pause_reported => {
-                self.pause_reported = true;
-                Some(Event::Paused(speech))
-            }
-            _ => None,
+        let unvoiced = self.position - self.voiced_until;
+        let silent = if self.loud_until < self.position { self.position - speech.end } else { unvoiced };
+        let is_over = match self.finish {
+            Finish::Whole => silent >= AFTER_WHOLE.min(self.end_silence),
+            Finish::Unknown => unvoiced >= self.end_silence,
+            Finish::Unfinished => unvoiced >= self.end_silence.saturating_add(AFTER_UNFINISHED),
+        };
+        let may_be_a_word = (1..=ONSET).contains(&(self.position - self.quiet_until));
+        if is_over && !may_be_a_word {
+            self.speech.take().map(Event::Finished)
+        } else if silent >= PAUSE && !self.pause_reported {
+            self.pause_reported = true;
+            Some(Event::Paused(speech))
+        } else {
+            None
         }
     }
 
@@ -118,13 +146,14 @@ mod tests {
     use super::*;
 
     const FRAME_MS: usize = 16;
+    const NOISY_DB: f32 = -20.0;
 
     /// Plays silence and voice in turn, then silence. Gives the first final event and its time in ms.
     fn listen(settings: &Asr, milliseconds: &[usize]) -> (Event, usize) {
         let mut endpointer = Endpointer::new(settings, false);
         let frames =
             milliseconds.iter().enumerate().flat_map(|(index, ms)| vec![index % 2 == 1; ms / FRAME_MS]);
-        let events = frames.chain(std::iter::repeat(false)).map(|voiced| endpointer.push(voiced));
+        let events = frames.chain(std::iter::repeat(false)).map(|voiced| endpointer.push(voiced, NOISY_DB));
         let mut timed = events.zip(1..).filter_map(|(event, frame)| Some((event?, frame * FRAME_MS)));
         timed.find(|(event, _)| !matches!(event, Event::Paused(_))).unwrap()
     }
@@ -141,14 +170,43 @@ mod tests {
     fn the_wait_follows_the_judgement_of_the_latest_words() {
         let wait = |finish, judged: Range<usize>| {
             let mut endpointer = Endpointer::new(&Asr::default(), false);
-            assert!((0..50).all(|_| endpointer.push(true).is_none()));
+            assert!((0..50).all(|_| endpointer.push(true, NOISY_DB).is_none()));
             assert_eq!(endpointer.judged(&judged, finish), None);
-            (1..).find(|_| matches!(endpointer.push(false), Some(Event::Finished(_)))).unwrap() * FRAME_MS
+            (1..).find(|_| matches!(endpointer.push(false, NOISY_DB), Some(Event::Finished(_)))).unwrap()
+                * FRAME_MS
         };
         let waits =
             [Finish::Whole, Finish::Unknown, Finish::Unfinished].map(|it| wait(it, 0..50 * VOICE_FRAME));
         assert_eq!(waits, [208, 704, 1_312]);
         assert_eq!(wait(Finish::Whole, 0..20 * VOICE_FRAME), 704);
+    }
+
+    #[test]
+    fn only_the_short_wait_is_counted_from_the_last_sound() {
+        let (word, hangover, quiet, noise) = ((true, -20.0), (true, -70.0), (false, -70.0), (false, -25.0));
+        let wait = |finish, hangover_ms: usize, after| {
+            let mut endpointer = Endpointer::new(&Asr::default(), false);
+            for (voiced, level_db) in [vec![word; 50], vec![hangover; hangover_ms / FRAME_MS]].concat() {
+                assert_eq!(endpointer.push(voiced, level_db), None);
+            }
+            endpointer.judged(&endpointer.speech().unwrap().clone(), finish);
+            let (voiced, level_db) = after;
+            (1..).find(|_| matches!(endpointer.push(voiced, level_db), Some(Event::Finished(_)))).unwrap()
+                * FRAME_MS
+        };
+        assert_eq!(wait(Finish::Whole, 48, quiet), 208 - 48);
+        // So much of it is soft speech.
+        assert_eq!(wait(Finish::Whole, 320, quiet), 208 - 48);
+        assert_eq!(wait(Finish::Whole, 48, noise), 208);
+        assert_eq!(wait(Finish::Unknown, 48, quiet), 704);
+    }
+
+    #[test]
+    fn a_sound_that_begins_at_the_last_moment_is_given_time_to_be_a_word() {
+        let mut endpointer = Endpointer::new(&Asr::default(), false);
+        let frames = [vec![(true, -20.0); 50], vec![(false, -70.0); 43], vec![(false, -25.0); 20]].concat();
+        let mut events = frames.into_iter().map(|(voiced, level_db)| endpointer.push(voiced, level_db));
+        assert_eq!(events.position(|event| matches!(event, Some(Event::Finished(_)))), Some(50 + 43 + 5));
     }
 
     #[test]

@@ -25,7 +25,7 @@ use tracing::{debug, warn};
 
 use crate::{
     Hints, Recognised, Utterance,
-    endpoint::{Endpointer, Event, PAUSE},
+    endpoint::{Endpointer, Event},
     engines::Engines,
 };
 
@@ -184,7 +184,9 @@ impl Sessions {
                 session.latest_frame = (session.samples.len(), audio.starts_at);
                 session.samples.extend(&samples);
                 ensure!(session.samples.len() <= MAX_SAMPLES, "the audio is longer than the limit of 150 s");
-                events.extend(voice.push(&samples).into_iter().filter_map(|voiced| endpointer.push(voiced)));
+                events.extend(
+                    voice.frames(&samples).into_iter().filter_map(|(voiced, db)| endpointer.push(voiced, db)),
+                );
             }
             if frame.last {
                 events.extend([endpointer.finish(), Event::NoSpeech]);
@@ -240,8 +242,7 @@ impl Session<'_> {
         let nothing = Transcript { end: End::NoSpeech.into(), ..Transcript::default() };
         let (speech, end) = match event {
             Event::Paused(speech) => {
-                self.early =
-                    Some(Early { recognition: maybe_done(self.recognise(speech.clone(), PAUSE)), speech });
+                self.early = Some(Early { recognition: maybe_done(self.recognise(speech.clone())), speech });
                 return Ok(None);
             }
             Event::NoSpeech => return Ok(Some(nothing)),
@@ -253,7 +254,7 @@ impl Session<'_> {
             match self.early.take().filter(|early| early.speech == speech).map(|it| it.recognition) {
                 Some(MaybeDone::Future(recognition)) => recognition,
                 Some(MaybeDone::Done(outcome)) => Box::pin(std::future::ready(outcome)),
-                _ => self.recognise(speech.clone(), AFTER_SPEECH),
+                _ => self.recognise(speech.clone()),
             };
         let (recognised, took) = timeout(RECOGNITION_TIMEOUT, recognition).await??;
         self.wake_phrase = None;
@@ -280,8 +281,9 @@ impl Session<'_> {
         }
     }
 
-    fn recognise(&self, speech: Range<usize>, after: usize) -> Recognition {
-        let padded = speech.start.saturating_sub(BEFORE_SPEECH)..(speech.end + after).min(self.samples.len());
+    fn recognise(&self, speech: Range<usize>) -> Recognition {
+        let padded =
+            speech.start.saturating_sub(BEFORE_SPEECH)..(speech.end + AFTER_SPEECH).min(self.samples.len());
         let utterance = Utterance {
             samples: self.samples[padded].to_vec(),
             language: self.language,

@@ -4,7 +4,7 @@
 use std::{collections::VecDeque, ops::Range, time::Duration};
 
 use steward_kit::{
-    audio::{self, SPEECH_RATE, samples_in},
+    audio::{SPEECH_RATE, samples_in},
     hearing::{VOICE_FRAME, VoiceActivity},
 };
 
@@ -45,7 +45,6 @@ pub struct Onsets {
     looked: bool,
     previous: Range<u64>,
     voice: VoiceActivity,
-    unjudged: Vec<f32>,
     rises: Rises,
     /// Where a louder voice began within the speech.
     risen: VecDeque<u64>,
@@ -53,11 +52,11 @@ pub struct Onsets {
 
 impl Onsets {
     pub fn hear(&mut self, samples: &[f32]) -> Vec<Candidate> {
-        self.unjudged.extend(samples);
-        let verdicts = self.voice.push(samples);
-        let frames: Vec<f32> = self.unjudged.drain(..verdicts.len() * VOICE_FRAME).collect();
-        let judged = verdicts.into_iter().zip(frames.chunks(VOICE_FRAME));
-        judged.flat_map(|(voiced, frame)| self.push(voiced, audio::level_db(frame))).collect()
+        self.voice
+            .frames(samples)
+            .into_iter()
+            .flat_map(|(voiced, level_db)| self.push(voiced, level_db))
+            .collect()
     }
 
     fn push(&mut self, voiced: bool, level_db: f32) -> Vec<Candidate> {

@@ -27,6 +27,8 @@ impl Situation<'_> {
             return Finish::Unfinished;
         } else if words.len() > MAX_WORDS || (ends_in("leading_on") && !ends_in("closing")) {
             return Finish::Unknown;
+        } else if self.opens_a_place(words) {
+            return Finish::Unfinished;
         }
         let decision = self.decide(sentence, None, None);
         let is_closed = |intent| match intent {
@@ -40,6 +42,17 @@ impl Situation<'_> {
             _ => self.readings(words).first().is_some_and(|reading| is_closed(reading.intent())),
         };
         if is_whole { Finish::Whole } else { Finish::Unknown }
+    }
+
+    /// "Turn on the lamp on" has said its "on" already, so a floor follows.
+    fn opens_a_place(&self, words: &[Word]) -> bool {
+        let Some(length) = self.ending("placing", words) else { return false };
+        let before = &words[..words.len() - length];
+        let is_order =
+            |clause: &Clause<'_>| clause.get(Class::Verb).is_some() && clause.get(Class::Ask).is_none();
+        self.understand_whole(before, &self.context(None))
+            .is_some_and(|it| it.parts.last().is_some_and(|(clause, _)| is_order(clause)))
+            && self.is_whole_at_home(before)
     }
 
     fn is_whole_at_home(&self, words: &[Word]) -> bool {
