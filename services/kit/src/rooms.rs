@@ -12,7 +12,8 @@ use steward_proto::{SiteId, subjects, v1::Announce};
 
 use crate::bus::{Bus, RequestError, Turn, accepted};
 
-/// A room reports every two seconds.
+/// How often a room reports that it listens.
+pub const PRESENCE_INTERVAL: Duration = Duration::from_secs(2);
 pub const PRESENT_FOR: Duration = Duration::from_secs(5);
 /// The agent answers within a minute.
 const ANNOUNCEMENT_TIMEOUT: Duration = Duration::from_secs(65);

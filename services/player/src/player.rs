@@ -20,7 +20,7 @@ use tracing::warn;
 use crate::{Loudspeaker, cues::Cues, mixer::Mixer, unanswered::Unanswered};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
-const IDLE_POLL_INTERVAL: Duration = Duration::from_millis(200);
+const IDLE_POLL_INTERVAL: Duration = Duration::from_millis(500);
 /// Late speech of these turns is dropped. Anything older has passed its deadline.
 const REMEMBERED_TURNS: usize = 256;
 /// A process that was frozen for this long does not go on with its reply.

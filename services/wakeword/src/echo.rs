@@ -103,7 +103,7 @@ impl OwnVoice {
         self.captured.extend(samples);
         let mut cleaned = Vec::new();
         while self.captured.len() >= FRAME {
-            let ringing = self.played_until.is_some_and(|until| self.position < until + TAIL);
+            let ringing = self.is_ringing();
             let newest = self.position + self.captured.len() as u64;
             let more_is_due = self.played_until.is_some_and(|until| newest < until + PATIENCE);
             if self.played.len() < FRAME && more_is_due {
@@ -126,6 +126,11 @@ impl OwnVoice {
             cleaned.extend(frame.unwrap_or(captured));
         }
         cleaned
+    }
+
+    /// Whether the room may hold something that was played.
+    pub(crate) fn is_ringing(&self) -> bool {
+        self.played_until.is_some_and(|until| self.position < until + TAIL)
     }
 
     /// Recent sound with more of the echo than [`Self::clean`] leaves, and with people's words whole.

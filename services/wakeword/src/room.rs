@@ -1,6 +1,6 @@
 //! The room's loop. Audio leaves it only between a wake (or a follow-up) and the transcript.
 
-use std::{collections::VecDeque, ops::Range, pin::Pin, time::Duration};
+use std::{collections::VecDeque, ops::Range, pin::Pin};
 
 use anyhow::Result;
 use futures_util::future::OptionFuture;
@@ -8,6 +8,7 @@ use steward_kit::{
     audio::{self, SPEECH_RATE, Timeline},
     bus::Turn,
     clock, recognition,
+    rooms::PRESENCE_INTERVAL,
     service::Service,
     sound_card::CardState,
     wake_engine::WakeEngine,
@@ -28,7 +29,6 @@ use crate::{
     onsets::Candidate,
 };
 
-const PRESENCE_INTERVAL: Duration = Duration::from_secs(2);
 /// If the model falls behind, the oldest candidates are dropped.
 const MAX_WAITING: usize = 3;
 const LONGEST_FRAME: u64 = SPEECH_RATE as u64 / 10;
@@ -159,7 +159,13 @@ impl Room {
             }
             self.send_audio();
             self.spot_next();
+            microphone.set_quiet(self.is_quiet());
         }
+    }
+
+    fn is_quiet(&self) -> bool {
+        let is_in_turn = self.stream.is_some() || self.spotting.is_some();
+        !is_in_turn && !self.ear.is_speaking() && !self.ear.own_voice.is_ringing() && !self.meter.is_watched()
     }
 
     async fn report(&mut self, state: CardState) {

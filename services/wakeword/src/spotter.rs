@@ -14,6 +14,9 @@ use steward_proto::v1::Language;
 /// The lowest score that counts, at a sensitivity of 0 and of 1.
 const STRICTEST: f32 = -1.5;
 const LOOSEST: f32 = -9.5;
+/// The model is less sure of Mandarin, and little else fits a phrase of so many syllables.
+const LONG_MANDARIN: usize = 4;
+const LONG_MANDARIN_LEEWAY: f32 = 1.3;
 /// A murmur over a reply fits a short word with up to -2.5, so a stop word needs a better score.
 const STOP_FLOOR: f32 = -2.0;
 /// "Stop" is a single token, which fits more easily still.
@@ -42,6 +45,8 @@ struct Phrase {
     spellings: Vec<Spelling>,
     is_stop_word: bool,
     floor: f32,
+    /// Its scores are divided by this.
+    leeway: f32,
 }
 
 pub struct Spotter {
@@ -56,7 +61,9 @@ impl Spotter {
         let phrase = |text: &str, is_stop_word, floor| {
             let (language, spellings) =
                 (text::language_of(text, Language::English), whisper.wake_spellings(text)?);
-            Ok(Phrase { text: text.into(), language, spellings, is_stop_word, floor })
+            let is_long = text.chars().filter(|it| text::is_han(*it)).count() >= LONG_MANDARIN;
+            let leeway = if is_long { LONG_MANDARIN_LEEWAY } else { 1.0 };
+            Ok(Phrase { text: text.into(), language, spellings, is_stop_word, floor, leeway })
         };
         let wake_phrases = settings.phrases.iter().map(|text| phrase(text, false, wake_floor));
         let phrases = wake_phrases
@@ -108,13 +115,13 @@ impl Spotter {
             }
             let opening = audio.then(&[&[Vocabulary::START][..], &Vocabulary::task(language)].concat())?;
             for phrase in phrases {
-                let fit =
-                    match Spelling::best_fit(&opening, &phrase.spellings, floor.unwrap_or(phrase.floor))? {
-                        None if language == Language::Mandarin => {
-                            self.homophone(&opening, &phrase.text)?.map(|text| (phrase.floor, text))
-                        }
-                        fit => fit,
-                    };
+                let lowest = floor.unwrap_or(phrase.floor) * phrase.leeway;
+                let fit = match Spelling::best_fit(&opening, &phrase.spellings, lowest)? {
+                    None if language == Language::Mandarin => {
+                        self.homophone(&opening, &phrase.text)?.map(|text| (phrase.floor, text))
+                    }
+                    fit => fit.map(|(score, text)| (score / phrase.leeway, text)),
+                };
                 if let Some((score, text)) = fit {
                     let alone = self.ends_here(text)?;
                     // 听说 and 安静的房间 are not meant for Steward.

@@ -8,6 +8,7 @@ use steward_kit::{
     audio::SPEECH_RATE,
     bus::Turn,
     recognition::{self, Feed},
+    rooms::PRESENCE_INTERVAL,
     wake_engine::WakeEngine,
 };
 use steward_proto::{
@@ -28,7 +29,6 @@ use super::{
 use crate::Gateway;
 
 const QUEUE: usize = 256;
-const PRESENCE_INTERVAL: Duration = Duration::from_secs(2);
 /// A device that sends no sound for this long has not opened its microphone.
 const SOUND_TIMEOUT: Duration = Duration::from_secs(2);
 /// A device sends nothing of its wake word, so against another room it counts as speech at a usual distance.
