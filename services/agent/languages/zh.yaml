@@ -400,6 +400,8 @@ says:
   verbs: ["", ""]
   sentence_gap: ""
   list_gap: "、"
+  # Replies begin with these, as with names, so a slow voice prepares them.
+  openings: [现在, 现在是, 是的, 不, 好的, 抱歉, 已把, 已在, 已从, 已按下, 确定要, 我找不到, 计时器已开始, 已全部取消, 闹钟已设在]
 
   replies:
     the: "{name}"

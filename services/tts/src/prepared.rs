@@ -55,7 +55,7 @@ enum Kept {
 pub struct Prepared(Arc<Mutex<HashMap<Said, Kept>>>);
 
 impl Prepared {
-    pub fn get(&self, said: &Said) -> Option<Arc<Sound>> {
+    fn get(&self, said: &Said) -> Option<Arc<Sound>> {
         let kept = self.all().get(said)?.clone();
         Some(Arc::new(match kept {
             Kept::File(file) => audio::read(&file, LONGEST_REPLY).ok()?,
@@ -65,12 +65,31 @@ impl Prepared {
         }))
     }
 
-    /// The sound of the longest name that the sentence begins with, and the words after it.
+    /// The whole sentence, or its opening and all the rest.
+    pub fn whole(&self, said: &Said) -> Option<Arc<Sound>> {
+        self.get(said).or_else(|| {
+            let (opening, rest) = self.opening_of(said)?;
+            let ending = self.get(&(said.0.clone(), rest.into()))?;
+            Some(Arc::new(Sound {
+                rate: SPEECH_RATE,
+                samples: [&opening.samples[..], &ending.samples].concat(),
+            }))
+        })
+    }
+
+    /// The sound of the longest opening that the sentence begins with, and the words after it.
     pub fn opening_of<'a>(&self, (voice, sentence): &'a Said) -> Option<(Arc<Sound>, &'a str)> {
         let cuts = Vec::from_iter(sentence.char_indices().take(LONGEST_OPENING));
-        let (sound, rest) = cuts.into_iter().rev().find_map(|(at, _)| {
-            Some((self.get(&(voice.clone(), format!("{}{GOES_ON}", &sentence[..at])))?, &sentence[at..]))
+        let (at, sound) = cuts.into_iter().rev().find_map(|(at, _)| {
+            Some((at, self.get(&(voice.clone(), format!("{}{GOES_ON}", &sentence[..at])))?))
         })?;
+        let (opening, rest) = sentence.split_at(at);
+        let rest = match rest.strip_prefix(GOES_ON) {
+            Some(after_pause) => after_pause,
+            // One character is the beginning of too many words: 不 of 不客气.
+            None if opening.chars().count() < 2 => return None,
+            None => rest,
+        };
         // Nobody pauses before 的.
         rest.starts_with(|next| text::is_han(next) && next != '的').then_some((sound, rest))
     }
@@ -184,9 +203,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_reply_opens_with_the_longest_name_that_is_prepared() {
+    fn a_reply_opens_with_the_longest_words_that_are_prepared() {
         let (prepared, said) = (Prepared::default(), |words: &str| ("voice".to_owned(), words.to_owned()));
-        for (name, length) in [("客厅，", 2), ("客厅吊灯，", 4)] {
+        for (name, length) in [("不，", 1), ("客厅，", 2), ("客厅吊灯，", 4)] {
             prepared.all().insert(said(name), Kept::Samples(vec![1; length].into()));
         }
         for (sentence, wanted) in [
@@ -194,10 +213,15 @@ mod tests {
             ("客厅现在二十度。", Some((2, "现在二十度。"))),
             ("客厅吊灯的颜色已调好。", None),
             ("客厅。", None),
+            ("不，门关着。", Some((1, "门关着。"))),
+            ("不客气。", None),
             ("现在客厅二十度。", None),
         ] {
             let sentence = said(sentence);
             assert_eq!(prepared.opening_of(&sentence).map(|(it, rest)| (it.samples.len(), rest)), wanted);
         }
+        assert_eq!(prepared.whole(&said("客厅吊灯已调好。")), None);
+        prepared.all().insert(said("已调好。"), Kept::Samples(vec![1; 10].into()));
+        assert_eq!(prepared.whole(&said("客厅吊灯已调好。")).unwrap().samples.len(), 14);
     }
 }

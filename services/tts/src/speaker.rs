@@ -210,7 +210,7 @@ impl Speaker {
     }
 
     fn at_hand(&self, said: &Said) -> Option<Arc<Sound>> {
-        self.recall(said).or_else(|| self.prepared.get(said))
+        self.recall(said).or_else(|| self.prepared.whole(said))
     }
 
     fn recall(&self, sentence: &Said) -> Option<Arc<Sound>> {

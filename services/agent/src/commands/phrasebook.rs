@@ -100,6 +100,8 @@ pub struct Phrasebook {
     pub replies: Replies,
     /// By service or by its data's key: the sentence that orders it, for a timer to carry.
     pub commands: HashMap<String, String>,
+    #[serde(default)]
+    pub openings: Vec<String>,
     quantities: HashMap<String, String>,
     states: HashMap<String, String>,
     #[serde(default)]

@@ -7,7 +7,11 @@ use steward_proto::{
     v1::{Action, ActionResult, action_result::Outcome},
 };
 
-use super::{Situation, Step, changes::data_of};
+use super::{
+    Situation, Step,
+    changes::data_of,
+    phrasebook::{Replies, fill},
+};
 
 const MAX_REPLIES: usize = 400;
 const MAX_OPENINGS: usize = 200;
@@ -25,7 +29,12 @@ const DOMAINS: [(&str, &[(&str, &str)]); 7] = [
 
 impl Situation<'_> {
     pub fn usual_replies(&self) -> Vec<String> {
-        let mut replies = vec![self.book().replies.not_understood.clone(), self.book().date(&self.now)];
+        let Replies { not_understood, which_room, which_of_many, left_alone, welcome, .. } =
+            &self.book().replies;
+        let mut replies =
+            Vec::from([not_understood, which_room, which_of_many, left_alone, welcome].map(String::clone));
+        replies.push(self.book().date(&self.now));
+        replies.extend(self.usual_endings());
         for (domain, changes) in DOMAINS {
             for entity in self.home.entities.keys().filter(|id| domain_of(id) == domain).take(MAX_REPLIES) {
                 replies.extend(changes.iter().map(|(service, state)| {
@@ -38,13 +47,36 @@ impl Situation<'_> {
         distinct(replies, MAX_REPLIES)
     }
 
+    /// What often follows a name, in a language whose replies are put together from prepared parts.
+    fn usual_endings(&self) -> Vec<String> {
+        let book = self.book();
+        if book.openings.is_empty() {
+            return Vec::new();
+        }
+        let percents = Vec::from_iter((1..=20u8).map(|step| f32::from(step * 5)));
+        let degrees = Vec::from_iter((32..=60u8).map(|halves| f32::from(halves) / 2.0));
+        let Replies { now_at_brightness, now_at_percent, now_at_temperature, temperature, .. } =
+            &book.replies;
+        let templates = [
+            (now_at_brightness, &percents),
+            (now_at_temperature, &degrees),
+            (temperature, &degrees),
+            (now_at_percent, &percents),
+        ];
+        let filled = templates.into_iter().flat_map(|(template, values)| {
+            values.iter().map(move |value| fill(template, &[("value", &value.to_string())]))
+        });
+        filled.collect()
+    }
+
     pub fn usual_openings(&self) -> Vec<String> {
         let entities = self.home.entities.values();
         let (devices, others): (Vec<_>, Vec<_>) =
             entities.partition(|it| DOMAINS.iter().any(|(domain, _)| *domain == domain_of(&it.entity_id)));
         let name_of = |entity| self.book().about("{name}", &self.called(&[entity]), &[]);
         let areas = self.home.entities.values().filter_map(|entity| self.area_name(entity));
-        distinct(areas.chain(devices.into_iter().chain(others).map(name_of)), MAX_OPENINGS)
+        let names = areas.chain(devices.into_iter().chain(others).map(name_of));
+        distinct(self.book().openings.iter().cloned().chain(names), MAX_OPENINGS)
     }
 
     /// What would be said to `sentence` if all went well, where that is plain.

@@ -31,7 +31,7 @@ phrases:
   in_area: "{area}的{timer}"
   set_for: "设了{length}的{timer}"
 
-  started: "{length}的计时器已开始。"
+  started: "计时器已开始，时长{length}。"
   started_named: "{name}计时器已开始，时长{length}。"
   started_reminder: "好的，{length}后提醒你{message}。"
   started_command: "好的，{length}后{message}。"

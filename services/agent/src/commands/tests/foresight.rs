@@ -19,6 +19,11 @@ fn only_a_command_that_is_unlikely_to_go_on_is_whole() {
             "Turn on the kitchen.|turn off the fan|turn off all the lights|set the heater to 20|the kitchen light",
         ),
         (Whole, "is the garage door open?|turn off the lights in the kitchen"),
+        (
+            Whole,
+            "switch the kitchen light on|put the kitchen light on|is the kitchen light on?|turn the kitchen light back on",
+        ),
+        (Unfinished, "turn on the kitchen light on|activate the kettle on"),
         (Unknown, "close the garage door|set a timer for 3 hours|stop|tell me a story|打开厨房|把厨房灯"),
         (Whole, "turn the fan in the office off|how many kitchen lights are on?|把厨房灯打开|厨房灯开着吗"),
         (
@@ -55,5 +60,28 @@ fn a_reply_is_guessed_only_where_it_is_plain() {
     ] {
         assert_eq!(world.situation("", sentence).likely_reply(sentence).as_deref(), reply);
     }
-    assert!(world.situation("", "打开").usual_openings().contains(&"厨房灯".into()));
+}
+
+#[test]
+fn a_mandarin_reply_begins_with_a_usual_opening() {
+    let world = World::new();
+    let openings = world.situation("", "打开").usual_openings();
+    for sentence in ["把厨房灯调到百分之三十", "现在几点", "卧室现在多少度", "厨房灯开着吗"]
+    {
+        let reply = world.situation("", sentence).likely_reply(sentence).unwrap();
+        assert!(openings.iter().any(|opening| reply.starts_with(opening)), "{reply}");
+    }
+}
+
+#[test]
+fn a_usual_mandarin_setting_is_told_wholly_from_prepared_parts() {
+    let world = World::new();
+    let situation = world.situation("", "打开");
+    let (openings, endings) = (situation.usual_openings(), situation.usual_replies());
+    for sentence in ["把厨房灯调到百分之三十", "把空调调到二十六度", "卧室现在多少度"]
+    {
+        let reply = situation.likely_reply(sentence).unwrap();
+        let mut rests = openings.iter().filter_map(|it| reply.strip_prefix(it)).chain([reply.as_str()]);
+        assert!(rests.any(|rest| endings.iter().any(|ending| ending == rest)), "{reply}");
+    }
 }
