@@ -2,6 +2,7 @@
 
 pub mod audio;
 pub mod bus;
+pub mod child;
 pub mod clock;
 pub mod complaints;
 pub mod config;

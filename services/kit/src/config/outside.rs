@@ -95,7 +95,7 @@ pub enum SearchProvider {
     Off,
 }
 
-const GOOGLE_CLOSES: &str = "Google's Custom Search closes on 2027-01-01, so Steward does not use its keys; \
+const GOOGLE_HAS_CLOSED: &str = "Google's Custom Search has closed, so Steward does not use its keys; \
     set `tools.search.provider` to serper (Google's results), tavily or searxng";
 
 impl TryFrom<String> for SearchProvider {
@@ -103,7 +103,7 @@ impl TryFrom<String> for SearchProvider {
 
     fn try_from(text: String) -> Result<Self, String> {
         if text.to_lowercase().starts_with("google") {
-            return Err(GOOGLE_CLOSES.into());
+            return Err(GOOGLE_HAS_CLOSED.into());
         }
         let choices = [
             ("tavily", Self::Tavily),
@@ -152,7 +152,7 @@ impl Search {
         within("tools.search.max_results", self.max_results, 1..=20)?;
         check_url("tools.search.base_url", self.base_url.as_deref())?;
         let is_google = self.cse_id.is_some() || self.key().is_some_and(|key| key.starts_with("AIza"));
-        ensure!(!is_google || self.provider == Some(SearchProvider::Off), GOOGLE_CLOSES);
+        ensure!(!is_google || self.provider == Some(SearchProvider::Off), GOOGLE_HAS_CLOSED);
         check_header("`tools.search.api_key`", self.key())?;
         match (self.provider(), self.key()) {
             (SearchProvider::Off, Some(_)) if self.provider.is_none() => {

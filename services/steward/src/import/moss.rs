@@ -51,8 +51,7 @@ pub fn config(import: &mut Import, file: &Path) {
     }
     if import.is_on("agent_config.google.enable") && import.slot("agent_config.google").is_some() {
         import.notes.push(
-            "Google's Custom Search closes on 2027-01-01; set `tools.search` to Serper, Tavily or SearXNG"
-                .into(),
+            "Google's Custom Search has closed; set `tools.search` to Serper, Tavily or SearXNG".into(),
         );
     }
     if import.is_on("agent_config.hass.enable")

@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use rustix::process::{Pid, Signal};
+use steward_kit::child::end_with_parent;
 use tokio::{
     net::TcpSocket,
     process::{Child, Command},
@@ -42,7 +43,6 @@ impl Supervisor {
     pub fn keep_running(&mut self, name: &'static str, mut command: Command) -> Result<()> {
         // In a group of its own, Ctrl-C reaches only this process, which then stops the rest in order.
         command.stdin(Stdio::null()).process_group(0).kill_on_drop(true);
-        #[cfg(target_os = "linux")]
         end_with_parent(&mut command);
         let program = command.as_std().get_program().display().to_string();
         let child = command.spawn().with_context(|| format!("cannot start {program}"))?;
@@ -54,14 +54,6 @@ impl Supervisor {
         self.stopping.send_replace(());
         self.children.join_all().await;
     }
-}
-
-/// So that even `kill -9` of this process leaves no child.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code, reason = "there is no safe way to run code between fork and exec")]
-fn end_with_parent(command: &mut Command) {
-    // SAFETY: the closure makes one system call, and neither allocates nor locks.
-    unsafe { command.pre_exec(|| Ok(rustix::process::set_parent_process_death_signal(Some(Signal::TERM))?)) };
 }
 
 async fn supervise(name: &str, mut command: Command, first: Child, mut stopping: watch::Receiver<()>) {

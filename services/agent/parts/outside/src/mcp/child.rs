@@ -8,7 +8,10 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use rustix::process::{Pid, Signal, kill_process_group};
-use steward_kit::config::{Secret, outside::McpServer};
+use steward_kit::{
+    child::end_with_parent,
+    config::{Secret, outside::McpServer},
+};
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, BufReader},
     process::{self, ChildStderr, ChildStdin, ChildStdout, Command},
@@ -44,7 +47,6 @@ impl Child {
         if let Some(folder) = &settings.cwd {
             command.current_dir(folder);
         }
-        #[cfg(target_os = "linux")]
         end_with_parent(&mut command);
         let mut process = command.spawn().map_err(|error| {
             let program = program.split_whitespace().next().unwrap_or_default();
@@ -88,14 +90,6 @@ impl Drop for Child {
     fn drop(&mut self) {
         self.signal(Signal::TERM);
     }
-}
-
-/// So that even `kill -9` of the agent ends a server that does not read its input.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code, reason = "there is no safe way to run code between fork and exec")]
-fn end_with_parent(command: &mut Command) {
-    // SAFETY: the closure makes one system call, and neither allocates nor locks.
-    unsafe { command.pre_exec(|| Ok(rustix::process::set_parent_process_death_signal(Some(Signal::TERM))?)) };
 }
 
 /// Ends with the process. Python's last line is its error; Node and npm follow theirs with other lines.
