@@ -30,6 +30,7 @@ pub struct Assist<'a> {
 
 #[derive(Default)]
 pub struct Answer {
+    pub transcript: String,
     pub reply: String,
     pub is_understood: bool,
     /// From the last word to the ends of the endpointing, the recognition and the intent, and to the first sound.
@@ -123,6 +124,7 @@ impl<'a> Assist<'a> {
                 let stage =
                     ["stt-vad-end", "stt-end", "intent-end"].iter().position(|name| event["type"] == *name);
                 stage.inspect(|stage| answer.marks[*stage..].fill(last_word.elapsed().as_millis() as u32));
+                answer.transcript.extend(event["data"]["stt_output"]["text"].as_str());
                 if event["type"] == "intent-end" || event["type"] == "error" {
                     let response = &event["data"]["intent_output"]["response"];
                     answer.reply = response["speech"]["plain"]["speech"].as_str().unwrap_or_default().into();

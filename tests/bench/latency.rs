@@ -3,13 +3,15 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
 use steward_kit::{audio::Sound, clock};
 use steward_proto::{
     subjects,
     v1::{Timings, TurnRecord, turn_record::Route},
 };
 use steward_testbed::{
-    Acoustics, HomeAssistant, Room, Script, ScriptedModel, Voice, eventually, joined, over, silence, within,
+    Acoustics, HomeAssistant, Room, Script, ScriptedModel, Voice, WebService, eventually, joined, over,
+    silence, within,
 };
 
 use crate::{
@@ -35,29 +37,29 @@ const FOR_THE_MODEL: [&str; 6] = [
     "How do bees make honey?",
 ];
 
-/// Each turn's stages, and last the whole wait.
-type Times = Vec<[u32; 5]>;
+/// A turn's four stages, the whole wait, and the longest pause within the reply.
+type Stages = [u32; 6];
+type Times = Vec<Stages>;
 
 pub async fn measure(clips: &[Clip]) -> Result<()> {
     let mut sets = vec![requests::synthetic(false).await?, requests::human(clips).await?];
     sets.push(requests::synthetic(true).await?);
     let (home, mut accuracy, mut medians) = (HomeAssistant::start()?, Vec::new(), Vec::new());
-    println!("\nMilliseconds, p50 / p95. The last column is read off the room's recording.\n");
+    println!("\nMilliseconds, p50 / p95. The last two columns are read off the room's recording.\n");
     println!(
-        "| turns | right | endpoint | asr | agent | tts | last word to first word |\n|---|---|---|---|---|---|---|"
+        "| turns | right | endpoint | asr | agent | tts | last word to first word | longest pause in the reply |\n|---|---|---|---|---|---|---|---|"
     );
-    let mut report = String::new();
+    let (mut report, weather) = (String::new(), WebService::start(|_| (200, forecast())).await?);
     for sets in sets.chunk_by(|one, next| one.language == next.language) {
         let (began, first) = (Instant::now(), &sets[0]);
         // With no cue after the request, the first sound is the reply.
         let keys = format!(
-            "language: {}\ntts: {{}}\nplayer: {{cues: {{understood: off, error: off}}}}",
-            first.language
+            "language: {}\ntts: {{}}\nplayer: {{cues: {{understood: off, error: off}}}}\ntools: {{weather: {{base_url: '{}'}}}}",
+            first.language, weather.url
         );
         let mut room =
             Room::start(&format!("{}\n{keys}", home.section(&home.token)), Acoustics::OpenSpeaker).await?;
-        report +=
-            &format!("\n{}: the room and the stack were ready in {:.1?}.\n", first.name, began.elapsed());
+        report += &format!("\n{}: ready in {:.1?}.\n", first.name, room.start_took);
         let prepared = async || room.stack.log().contains("usual replies are prepared");
         // The first time, a Mandarin voice takes minutes.
         while let Err(error) = eventually("the usual replies", prepared).await {
@@ -88,7 +90,9 @@ pub async fn measure(clips: &[Clip]) -> Result<()> {
             // The first only warms it up.
             if index > 0 && answer.is_understood && request.is_done(&home, &answer.reply).await? {
                 let [ended, heard, acted, spoke] = answer.marks;
-                times.push([ended, heard - ended, acted - heard, spoke - acted, spoke]);
+                times.push([ended, heard - ended, acted - heard, spoke - acted, spoke, 0]);
+            } else if index > 0 {
+                eprintln!("for the peer, {:?} became {:?}", request.text, (answer.transcript, answer.reply));
             }
         }
         medians.push((
@@ -112,12 +116,19 @@ pub async fn measure(clips: &[Clip]) -> Result<()> {
     interruptions(&voice).await
 }
 
-/// Prints it, and gives each column's median.
+fn forecast() -> Value {
+    json!({"current": {"temperature_2m": 12.0, "weather_code": 3},
+           "daily": {"time": ["2030-01-01"], "temperature_2m_min": [8.0], "temperature_2m_max": [14.0]}})
+}
+
+/// Prints it, and gives the medians of the stages and of the whole wait.
 fn row(name: &str, times: &Times, all: usize) -> [u32; 5] {
-    let columns: [String; 5] =
+    let columns: [String; 6] =
         std::array::from_fn(|column| percentiles(times.iter().map(|turn| turn[column])));
     println!("| {name} | {} of {all} | {} |", times.len(), columns.join(" | "));
-    columns.map(|column| column.split(' ').next().and_then(|median| median.parse().ok()).unwrap_or_default())
+    std::array::from_fn(|at| {
+        columns[at].split(' ').next().and_then(|median| median.parse().ok()).unwrap_or_default()
+    })
 }
 
 async fn in_room(room: &mut Room, home: &HomeAssistant, requests: &[Request]) -> Result<Times> {
@@ -125,7 +136,10 @@ async fn in_room(room: &mut Room, home: &HomeAssistant, requests: &[Request]) ->
     for request in requests {
         request.upset(home).await?;
         match timed(room, &request.in_room).await? {
-            Some((turn, times)) if request.is_done(home, &turn.reply).await? => all.push(times),
+            Some((turn, times)) if request.is_done(home, &turn.reply).await? => {
+                eprintln!("{:?} took {times:?}", turn.transcript);
+                all.push(times);
+            }
             other => eprintln!(
                 "{:?} became {:?}",
                 request.text,
@@ -137,7 +151,7 @@ async fn in_room(room: &mut Room, home: &HomeAssistant, requests: &[Request]) ->
 }
 
 /// `None` if it was not heard, not understood or not answered aloud.
-async fn timed(room: &mut Room, request: &Sound) -> Result<Option<(TurnRecord, [u32; 5])>> {
+async fn timed(room: &mut Room, request: &Sound) -> Result<Option<(TurnRecord, Stages)>> {
     let start = room.sound.position();
     let turn =
         tokio::time::timeout(request.duration() + Duration::from_secs(12), room.converse(request)).await;
@@ -150,14 +164,21 @@ async fn timed(room: &mut Room, request: &Sound) -> Result<Option<(TurnRecord, [
         let (recording, is_audible) = (room.sound.recording(), |sample: &f32| sample.abs() > AUDIBLE);
         let last_word =
             start + recording.people[start..].iter().rposition(is_audible).context("nothing was said")?;
-        recording.loudspeaker[last_word..].iter().position(is_audible)
+        let played = &recording.loudspeaker[last_word..];
+        played.iter().position(is_audible).zip(played.iter().rposition(is_audible)).map(|(first, last)| {
+            [first, played[first..=last].split(is_audible).map(<[f32]>::len).max().unwrap_or_default()]
+        })
     };
     if turn.asks {
         room.next_turn().await?;
     }
-    let Timings { endpoint, asr, agent, tts, .. } = turn.timings.unwrap_or_default();
-    let times =
-        |wait: usize| [endpoint, asr, agent, tts, Some(wait as u32 / 16)].map(Option::unwrap_or_default);
+    let Timings { endpoint, asr, agent, tts, first_audio, .. } = turn.timings.unwrap_or_default();
+    let times = |waits: [usize; 2]| {
+        let [wait, pause] = waits.map(|samples| Some(samples as u32 / 16));
+        // A sound from before the agent had its answer is "one moment", which does not count.
+        let [wait, pause] = if wait < agent { [first_audio, None] } else { [wait, pause] };
+        [endpoint, asr, agent, tts, wait, pause].map(Option::unwrap_or_default)
+    };
     Ok(wait.map(|wait| (turn, times(wait))))
 }
 

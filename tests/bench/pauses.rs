@@ -60,11 +60,14 @@ pub async fn measure(folder: &Path) -> Result<()> {
             }
             if !is_mandarin(case) && length > 1 && count[0] % step == 0 {
                 let (before, after) = case.words.split_at(random.usize(1..length));
-                let (before, gap) = (voice.say(&before.concat()).await?, silence(0.3 + 0.4 * random.f32()));
-                sounds.push(joined(&[&silence(0.3), &before, &gap, &voice.say(&after.concat()).await?]));
+                let (before, gap, after) =
+                    (before.concat(), silence(0.3 + 0.4 * random.f32()), after.concat());
+                let sound =
+                    joined(&[&silence(0.3), &voice.say(&before).await?, &gap, &voice.say(&after).await?]);
+                sounds.push((format!("{before}({:.0?}) {after}", gap.duration()), sound));
             }
         }
-        for sound in sounds {
+        for (text, sound) in sounds {
             let site = SiteId::named("speaker")?;
             let mut transcripts = stack.bus.follow(subjects::transcript().at(&site)).await?;
             let last_word = steward_kit::clock::now() + steward_kit::clock::micros(sound.duration());
@@ -72,7 +75,11 @@ pub async fn measure(folder: &Path) -> Result<()> {
                 heard = transcripts.next() => heard.message,
                 Err(error) = live::say(&stack.bus, &stack.config, site, &sound.samples) => return Err(error),
             };
-            spoken = [spoken[0] + 1, spoken[1] + usize::from(heard.speech_ended_at < last_word - 400_000)];
+            let is_cut_off = heard.speech_ended_at < last_word - 400_000;
+            if is_cut_off {
+                eprintln!("cut off, spoken: {text} was heard as {:?}", heard.text);
+            }
+            spoken = [spoken[0] + 1, spoken[1] + usize::from(is_cut_off)];
         }
     }
     println!(

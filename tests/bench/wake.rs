@@ -69,6 +69,20 @@ pub async fn measure(clips: &[Clip]) -> Result<()> {
             wakes(&spotter, &all)?
         );
     }
+    near_twins(&spotter).await
+}
+
+/// Mandarin sentences that begin much as the phrase does, each in two of the voices.
+async fn near_twins(spotter: &Spotter) -> Result<()> {
+    let (mut said, mut woke) = (0, 0);
+    for (index, name) in MANDARIN_VOICES.split(' ').enumerate() {
+        let voice = Voice::named(&format!("kokoro/{name}"), 1.0).await?;
+        for sentence in include_str!("near_twins.txt").lines().skip(index % 4).step_by(4) {
+            let sound = joined(&[&silence(1.0), &voice.say(sentence).await?, &silence(1.0)]);
+            (said, woke) = (said + 1, woke + wakes(spotter, &sound)?);
+        }
+    }
+    println!("\nFalse wakes on {said} Mandarin sentences that sound like the phrase: {woke}.");
     Ok(())
 }
 

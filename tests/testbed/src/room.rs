@@ -1,5 +1,7 @@
 //! A stack whose microphone and loudspeaker are in a virtual room.
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Context, Result};
 use serde_json::json;
 use steward_kit::{audio::Sound, bus::TurnSubscription, health::State};
@@ -18,16 +20,20 @@ pub const NOTICE: &str = "as follows. The boiler will be serviced on Monday morn
 pub struct Room {
     pub stack: Stack,
     pub sound: SoundServer,
+    /// From the start of `steward up` to its `ready`.
+    pub start_took: Duration,
     reports: TurnSubscription<TurnReport>,
 }
 
 impl Room {
     pub async fn start(yaml: &str, acoustics: Acoustics) -> Result<Self> {
         let sound = SoundServer::start(acoustics).await?;
+        let began = Instant::now();
         let stack = Stack::start_with(yaml, &sound.environment()).await?;
+        let start_took = began.elapsed();
         stack.until("wakeword", State::Ready).await?;
         stack.until("player", State::Ready).await?;
-        Ok(Self { reports: stack.bus.follow(subjects::report()).await?, stack, sound })
+        Ok(Self { reports: stack.bus.follow(subjects::report()).await?, stack, sound, start_took })
     }
 
     pub async fn stop(mut self) -> Result<()> {
