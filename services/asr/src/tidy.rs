@@ -41,14 +41,15 @@ pub fn without_phrase<'a>(words: &'a str, phrase: &str) -> &'a str {
     words[end..].trim_start_matches(|character: char| !character.is_alphanumeric())
 }
 
-/// 把 is said lightly, and gets written as 法, 白 or 8. Before one of the home's names, it is what was meant.
+/// 把 is said lightly, and gets written as 法, 白, 8 or a lone letter. Before one of the home's names, it is what was meant.
 pub fn with_misheard_ba_mended(words: String, names: &[String]) -> String {
     let opens_with_name = |words: &str| {
         let (sound, mut names) = (text::sound_of(words), names.iter().map(|name| text::sound_of(name)));
         names.any(|name| !name.is_empty() && sound.starts_with(&name))
     };
     let (first, rest) = words.split_at(words.chars().next().map_or(0, char::len_utf8));
-    let is_like_ba = first == "8" && rest.starts_with(text::is_han)
+    let is_sign = first.starts_with(|it: char| it == '8' || it.is_ascii_alphabetic());
+    let is_like_ba = is_sign && rest.starts_with(text::is_han)
         || ["ba", "bai", "ban", "bang", "bao", "fa", "pa"].contains(&&*text::sound_of(first));
     if is_like_ba && opens_with_name(rest) && !opens_with_name(&words) { format!("把{rest}") } else { words }
 }
@@ -109,6 +110,7 @@ mod tests {
             ("白空调调到26度", "把空调调到26度"),
             ("帮胎灯关掉", "把胎灯关掉"),
             ("8空调关掉", "把空调关掉"),
+            ("R空调关掉", "把空调关掉"),
             ("8点开空调", "8点开空调"),
             ("", ""),
             ("吧台灯打开", "吧台灯打开"),
