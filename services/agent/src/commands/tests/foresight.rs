@@ -66,6 +66,7 @@ fn a_reply_is_guessed_only_where_it_is_plain() {
 fn a_mandarin_reply_begins_with_a_usual_opening() {
     let world = World::new();
     let openings = world.situation("", "打开").usual_openings();
+    assert!(openings.contains(&"厨房灯".into()));
     for sentence in ["把厨房灯调到百分之三十", "现在几点", "卧室现在多少度", "厨房灯开着吗"]
     {
         let reply = world.situation("", sentence).likely_reply(sentence).unwrap();
