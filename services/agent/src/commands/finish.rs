@@ -4,6 +4,7 @@ use steward_proto::v1::{judgement::Finish, turn_record::Route};
 
 use super::{
     Situation,
+    home::Understood,
     intent::Intent,
     numbers,
     parsing::{Class, Clause, runs},
@@ -38,7 +39,9 @@ impl Situation<'_> {
         };
         let is_whole = match decision.route {
             _ if decision.unsure || decision.is_open() => false,
-            Route::Home => self.is_whole_at_home(words),
+            Route::Home => self
+                .understand_whole(words, &self.context(None))
+                .is_some_and(|it| self.is_whole_at_home(words, &it)),
             _ => self.readings(words).first().is_some_and(|reading| is_closed(reading.intent())),
         };
         if is_whole { Finish::Whole } else { Finish::Unknown }
@@ -50,13 +53,12 @@ impl Situation<'_> {
         let before = &words[..words.len() - length];
         let is_order =
             |clause: &Clause<'_>| clause.get(Class::Verb).is_some() && clause.get(Class::Ask).is_none();
-        self.understand_whole(before, &self.context(None))
-            .is_some_and(|it| it.parts.last().is_some_and(|(clause, _)| is_order(clause)))
-            && self.is_whole_at_home(before)
+        self.understand_whole(before, &self.context(None)).is_some_and(|it| {
+            it.parts.last().is_some_and(|(clause, _)| is_order(clause)) && self.is_whole_at_home(before, &it)
+        })
     }
 
-    fn is_whole_at_home(&self, words: &[Word]) -> bool {
-        let Some(understood) = self.understand_whole(words, &self.context(None)) else { return false };
+    fn is_whole_at_home(&self, words: &[Word], understood: &Understood<'_>) -> bool {
         let may_grow = (1..=LONGEST_BEGINNING.min(words.len())).any(|count| {
             let (before, ending) = words.split_at(words.len() - count);
             // Nothing is "in the living room fan".
