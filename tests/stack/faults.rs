@@ -63,8 +63,7 @@ async fn a_room_outlives_its_agent_and_a_frozen_player_does_not_speak_on() -> Re
     room.let_pass(1.0).await?;
     room.sound.speak(&request).await?;
     let start = room.sound.position();
+    eventually("the warning", async || room.stack.log().contains("no agent answered")).await?;
     eventually("the error cue", async || audio::level_db(&room.sound.played_since(start).samples) > -70.0)
-        .await?;
-    assert!(room.stack.log().contains("no agent answered"));
-    Ok(())
+        .await
 }
