@@ -30,7 +30,11 @@ pub async fn serve(mind: &Mind) -> Result<()> {
             Received { message, responder, .. } = preparations.next() => {
                 mind.refresh_home().await;
                 let origin = Origin { language: message.language, ..Origin::default() };
-                let usual = mind.look(&origin, |it| UsualReplies { replies: it.usual_replies(), openings: it.usual_openings() });
+                let usual = mind.look(&origin, |it| UsualReplies {
+                    replies: it.usual_replies(),
+                    openings: it.usual_openings(),
+                    endings: it.usual_endings(),
+                });
                 responder.answer(usual.await).await;
             }
         }

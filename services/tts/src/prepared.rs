@@ -116,9 +116,11 @@ pub async fn keep_up(bus: &Bus, config: &Config, speaker: &Speaker) {
             let Ok(usual) = bus.request(subjects::usual_replies(), request, REQUEST_TIMEOUT).await else {
                 continue;
             };
-            let is_slow = model.family == Family::Kokoro && *language == Language::Mandarin;
-            let openings = usual.openings.iter().filter(|_| is_slow).map(|name| format!("{name}{GOES_ON}"));
-            let texts = Vec::from_iter(openings.chain(usual.replies));
+            let mut texts = usual.replies;
+            if model.family == Family::Kokoro && *language == Language::Mandarin {
+                let openings = usual.openings.iter().map(|name| format!("{name}{GOES_ON}"));
+                texts = openings.chain(texts).chain(usual.endings).collect();
+            }
             if let Err(error) = prepare(config, model, *language, &texts, &speaker.prepared).await {
                 warn!("the usual replies were not prepared: {error:#}");
             }

@@ -34,7 +34,6 @@ impl Situation<'_> {
         let mut replies =
             Vec::from([not_understood, which_room, which_of_many, left_alone, welcome].map(String::clone));
         replies.push(self.book().date(&self.now));
-        replies.extend(self.usual_endings());
         for (domain, changes) in DOMAINS {
             for entity in self.home.entities.keys().filter(|id| domain_of(id) == domain).take(MAX_REPLIES) {
                 replies.extend(changes.iter().map(|(service, state)| {
@@ -48,7 +47,7 @@ impl Situation<'_> {
     }
 
     /// What often follows a name, in a language whose replies are put together from prepared parts.
-    fn usual_endings(&self) -> Vec<String> {
+    pub fn usual_endings(&self) -> Vec<String> {
         let book = self.book();
         if book.openings.is_empty() {
             return Vec::new();

@@ -78,7 +78,7 @@ fn a_mandarin_reply_begins_with_a_usual_opening() {
 fn a_usual_mandarin_setting_is_told_wholly_from_prepared_parts() {
     let world = World::new();
     let situation = world.situation("", "打开");
-    let (openings, endings) = (situation.usual_openings(), situation.usual_replies());
+    let (openings, endings) = (situation.usual_openings(), situation.usual_endings());
     for sentence in ["把厨房灯调到百分之三十", "把空调调到二十六度", "卧室现在多少度"]
     {
         let reply = situation.likely_reply(sentence).unwrap();
