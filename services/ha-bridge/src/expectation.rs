@@ -2,9 +2,10 @@
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use steward_kit::home::BRIGHTNESS_PER_PERCENT;
 use steward_proto::{domain_of, v1::Action};
 
-use crate::home_log::{BRIGHTNESS_PER_PERCENT, State};
+use crate::home_log::State;
 
 /// Devices round to their own steps.
 const BRIGHTNESS_TOLERANCE_PERCENT: f64 = 3.0;

@@ -12,9 +12,6 @@ use steward_proto::{
 /// Well under the smallest payload limit that a NATS server ships with.
 const PAGE_BYTES: usize = 256 << 10;
 
-/// Home Assistant's `brightness` goes up to 255.
-pub const BRIGHTNESS_PER_PERCENT: f64 = 2.55;
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
     pub value: String,

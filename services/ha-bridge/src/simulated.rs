@@ -1,13 +1,10 @@
 //! How the devices of a simulated home answer to services.
 
 use serde_json::{Map, Value, json};
-use steward_kit::clock;
+use steward_kit::{clock, home::BRIGHTNESS_PER_PERCENT};
 use steward_proto::{domain_of, v1::Action};
 
-use crate::{
-    expectation::CHOICES,
-    home_log::{BRIGHTNESS_PER_PERCENT, State},
-};
+use crate::{expectation::CHOICES, home_log::State};
 
 /// A simulated playlist goes round after this many.
 const TRACKS: f64 = 1_000.0;

@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, ops::Range};
 
 use anyhow::{Context, Result, ensure};
 use jiff::civil::{Date, DateTime};
+use steward_kit::clock::{WEEKDAYS, weekday_called};
 
-const DAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const DAY: i32 = 24 * 60;
 
 /// In minutes from the day's start. A span that passes midnight ends after [`DAY`].
@@ -34,7 +34,7 @@ impl Hours {
             }
             for day in weekdays_of(days).with_context(cure)? {
                 let known = &mut hours.weekdays.get_or_insert_default()[day];
-                ensure!(known.is_empty(), "`ivr.hours` names {} twice; keep one", DAYS[day]);
+                ensure!(known.is_empty(), "`ivr.hours` names {} twice; keep one", WEEKDAYS[day]);
                 known.clone_from(&spans);
             }
         }
@@ -60,11 +60,10 @@ fn ends(range: &str) -> Option<(&str, &str)> {
 }
 
 fn weekdays_of(text: &str) -> Option<Vec<usize>> {
-    let day = |name: &str| DAYS.iter().position(|day| name.len() >= 3 && day.starts_with(name));
     let mut days = Vec::new();
     for part in text.to_lowercase().replace("daily", "mon-sun").split(',').map(str::trim) {
         let (from, to) = ends(part).unwrap_or((part, part));
-        let (from, to) = (day(from)?, day(to)?);
+        let (from, to) = (weekday_called(from)?, weekday_called(to)?);
         days.extend((from..=from + (to + 7 - from) % 7).map(|day| day % 7));
     }
     Some(days)

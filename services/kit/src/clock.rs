@@ -1,6 +1,14 @@
-//! Wall-clock time as messages carry it: microseconds since 1970.
+//! Wall-clock time as messages carry it, in microseconds since 1970, and the days of the week.
 
 use std::time::{Duration, SystemTime};
+
+pub const WEEKDAYS: [&str; 7] =
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+
+/// The place in [`WEEKDAYS`] of a name in lower case, or of its first three or more letters.
+pub fn weekday_called(name: &str) -> Option<usize> {
+    WEEKDAYS.iter().position(|day| name.len() >= 3 && day.starts_with(name))
+}
 
 pub fn now() -> i64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, micros)

@@ -11,6 +11,9 @@ use steward_proto::{
 
 use crate::bus::{Bus, RequestError};
 
+/// Home Assistant's `brightness` goes up to 255.
+pub const BRIGHTNESS_PER_PERCENT: f64 = 2.55;
+
 const PAGE_TIMEOUT: Duration = Duration::from_secs(1);
 /// At 256 KiB a page, far more than any home.
 const MAX_PAGES: usize = 512;

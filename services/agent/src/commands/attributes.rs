@@ -9,9 +9,6 @@ use serde::{
 use serde_json::Value;
 use steward_proto::v1::Entity;
 
-/// Home Assistant's `brightness` goes up to 255.
-pub const BRIGHTNESS_PER_PERCENT: f64 = 2.55;
-
 /// Null if the entity has none of that name.
 pub fn attribute(entity: &Entity, name: &str) -> Value {
     serde_json::Deserializer::from_str(&entity.attributes_json)

@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
-use steward_kit::{home::label, text::tokens};
+use steward_kit::{
+    home::{BRIGHTNESS_PER_PERCENT, label},
+    text::tokens,
+};
 use steward_proto::{
     domain_of,
     v1::{Entity, Tool, location::Units, tool::Risk},
@@ -11,7 +14,6 @@ use steward_proto::{
 
 use super::{
     Situation,
-    attributes::BRIGHTNESS_PER_PERCENT,
     parsing::Class,
     questions::{UNREADABLE, is_in_state, plain_state},
     selection::{Selection, text_of},

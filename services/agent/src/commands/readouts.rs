@@ -1,11 +1,12 @@
 //! Answers about a quantity: a sensor's reading, or one attribute of a device.
 
 use serde_json::Value;
+use steward_kit::home::BRIGHTNESS_PER_PERCENT;
 use steward_proto::v1::Entity;
 
 use super::{
     Situation,
-    attributes::{BRIGHTNESS_PER_PERCENT, attribute},
+    attributes::attribute,
     inventory::ThingId,
     parsing::{Class, Clause},
     phrasebook::fill,

@@ -1,19 +1,15 @@
 //! Taking an action back.
 
 use serde_json::{Map, Value, json};
+use steward_kit::home::BRIGHTNESS_PER_PERCENT;
 use steward_proto::{
     domain_of,
     v1::{Action, Call, turn_record::Route},
 };
 
 use super::{
-    Decision, Situation,
-    attributes::{BRIGHTNESS_PER_PERCENT, attribute},
-    changes::data_of,
-    parsing::Mention,
-    reading::json_number,
-    said,
-    settings::CHOICE_LISTS,
+    Decision, Situation, attributes::attribute, changes::data_of, parsing::Mention, reading::json_number,
+    said, settings::CHOICE_LISTS,
 };
 
 /// Pairs of services, each with the states that it leads to.

@@ -2,12 +2,13 @@
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value, json};
+use steward_kit::home::BRIGHTNESS_PER_PERCENT;
 
 use super::{
     channel::{STATE, Templates},
     description::Description,
 };
-use crate::home_log::{BRIGHTNESS_PER_PERCENT, State};
+use crate::home_log::State;
 
 /// The fields that a service sets, in Home Assistant's terms.
 pub fn settings(

@@ -3,10 +3,9 @@
 use anyhow::{Context, Result, bail, ensure};
 use jiff::civil::{Date, Time};
 use serde::Deserialize;
+use steward_kit::clock::weekday_called;
 use steward_kit::{text, tools};
 use steward_proto::v1::CallTool;
-
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verb {
@@ -155,8 +154,10 @@ fn weekdays(names: &[String]) -> Result<Vec<u32>> {
             "weekdays" | "mon..fri" => days.extend(0..5),
             "weekends" => days.extend(5..7),
             name => {
-                let day = (0..).zip(WEEKDAYS).find(|(_, day)| name.len() >= 3 && day.starts_with(name));
-                days.push(day.context("give `repeat` as a list of mon, tue, wed, thu, fri, sat and sun")?.0);
+                let day = weekday_called(name);
+                days.push(
+                    day.context("give `repeat` as a list of mon, tue, wed, thu, fri, sat and sun")? as u32
+                );
             }
         }
     }

@@ -1,12 +1,13 @@
 //! Orders with an amount: to a number, to a level such as "max", or a step up or down.
 
 use serde_json::json;
+use steward_kit::home::BRIGHTNESS_PER_PERCENT;
 use steward_proto::v1::Entity;
 
 use super::{Change, Outcome, Refusal, only_if};
 use crate::commands::{
     Situation,
-    attributes::{BRIGHTNESS_PER_PERCENT, attribute},
+    attributes::attribute,
     inventory::ThingId,
     numbers,
     parsing::{Class, Clause, Flag},
