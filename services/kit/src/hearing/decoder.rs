@@ -8,15 +8,15 @@ use std::{cell::OnceCell, path::Path, rc::Rc};
 
 use anyhow::{Context, Result, ensure};
 
-use super::vocabulary::{Token, Vocabulary};
-use crate::inference::{
-    self, Input, NdTensor, Network, Tensor,
-    graph::{Graph, Node},
-    prelude::*,
+use super::{
+    vocabulary::{Token, Vocabulary},
+    window::{self, Step},
 };
+use crate::inference::{self, Input, NdTensor, Network, Tensor, graph::Graph, prelude::*};
 
 const AUDIO: &str = "encoder_hidden_states";
 const MASK: &str = "causal_mask";
+const AUDIO_WEIGHTS: &str = "step_weights";
 const ROWS_AT_ONCE: usize = 4_096;
 const HEAD_WIDTH: usize = 64;
 /// The largest activation whose products with a row of bytes still sum within an `i32`.
@@ -25,7 +25,7 @@ const ACTIVATION_RANGE: f32 = 8_000.0;
 pub struct Decoder {
     audio_projection: Network,
     step: Network,
-    /// The step's inputs: embeddings, mask, then each layer's text keys and values, then its audio's.
+    /// The step's inputs: embeddings, mask, the audio's weights, then each layer's text keys and values, then its audio's.
     step_inputs: Vec<String>,
     width: usize,
     token_table: Vec<u8>,
@@ -42,7 +42,8 @@ impl Decoder {
         const TOKENS: &str = "model.decoder.embed_tokens.weight";
         let merged = Graph::open(path)?;
         let mut step = merged.branch("then_branch")?;
-        let layers = mask_self_attention(&mut step);
+        let layers = step.bias_attention("self_attn", MASK);
+        step.bias_attention("encoder_attn", AUDIO_WEIGHTS);
         let caches = |tense: &str, of: &str| -> Vec<String> {
             (0..layers)
                 .flat_map(|layer| ["key", "value"].map(|part| format!("{tense}.{layer}.{of}.{part}")))
@@ -64,7 +65,8 @@ impl Decoder {
                 .with_context(|| format!("the decoder does not reshape {name}"))
         };
         let audio = past("encoder").iter().map(reshaped).collect::<Result<_>>()?;
-        let step_inputs = [embeddings, vec![MASK.into()], past("decoder"), audio].concat();
+        let step_inputs =
+            [embeddings, vec![MASK.into(), AUDIO_WEIGHTS.into()], past("decoder"), audio].concat();
 
         let mut first_call = merged.branch("else_branch")?;
         // The audio's projections read the batch size off the text. The audio has the same.
@@ -98,13 +100,14 @@ impl Decoder {
         self.audio_projection.run(vec![(AUDIO, encoded.view().into())])
     }
 
-    pub fn begin<'a>(&'a self, audio: Attended, vocabulary: &'a Vocabulary) -> Decoding<'a> {
+    pub fn begin<'a>(&'a self, audio: Attended, steps: &[Step], vocabulary: &'a Vocabulary) -> Decoding<'a> {
         let empty = Tensor::zeros(&[1, self.width / HEAD_WIDTH, 0, HEAD_WIDTH]);
         let text = Rc::new(vec![empty; audio.len()]);
         Decoding {
             decoder: self,
             vocabulary,
             audio: Rc::new(audio),
+            audio_weights: Rc::new(NdTensor::from_data([steps.len()], window::weights(steps))),
             text,
             length: 0,
             states: Vec::new(),
@@ -154,27 +157,13 @@ fn products(table: &[u8], rows: &[Token], state: &[i16]) -> Vec<i32> {
     products
 }
 
-/// Adds the mask before each self-attention's softmax, and returns how many there are.
-fn mask_self_attention(graph: &mut Graph) -> usize {
-    let mut layers = 0;
-    for mut node in std::mem::take(&mut graph.nodes) {
-        if node.op_type == "Softmax" && node.name.contains("self_attn") {
-            let masked = format!("masked.{layers}");
-            graph.nodes.push(Node::new("Add", &[&node.input.concat(), MASK], &masked));
-            node.input = vec![masked];
-            layers += 1;
-        }
-        graph.nodes.push(node);
-    }
-    layers
-}
-
 /// A text in progress over one piece of audio. Cheap to clone, to try several continuations.
 #[derive(Clone)]
 pub struct Decoding<'a> {
     decoder: &'a Decoder,
     vocabulary: &'a Vocabulary,
     audio: Rc<Attended>,
+    audio_weights: Rc<NdTensor<f32, 1>>,
     text: Rc<Attended>,
     length: usize,
     /// The model's state after each token of the latest addition.
@@ -192,7 +181,9 @@ impl Decoding<'_> {
         let mask = NdTensor::from_fn([1, tokens.len(), length], hide_later);
         let audio = self.audio.iter().map(|cache| cache.slice(0).into());
         let caches = self.text.iter().map(|cache| cache.view().into()).chain(audio);
-        let values = [embeddings.view().into(), mask.view().into()].into_iter().chain(caches);
+        let values = [embeddings.view().into(), mask.view().into(), self.audio_weights.view().into()]
+            .into_iter()
+            .chain(caches);
         let inputs: Vec<Input<'_>> = decoder.step_inputs.iter().map(String::as_str).zip(values).collect();
         let mut outputs = decoder.step.run(inputs)?;
         let states = outputs.remove(0).into_data();
@@ -201,6 +192,7 @@ impl Decoding<'_> {
             length,
             states,
             audio: self.audio.clone(),
+            audio_weights: self.audio_weights.clone(),
             next: Rc::default(),
             ..*self
         })

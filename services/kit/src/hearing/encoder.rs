@@ -4,15 +4,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::spectrogram::{BANDS, HOP, Spectrogram};
+use super::{
+    spectrogram::{BANDS, Spectrogram},
+    window::{self, MAX_POSITIONS, Step},
+};
 use crate::inference::{NdTensor, Network, Tensor, graph::Graph, prelude::*};
-
-/// Each position of the output stands for 20 ms.
-pub const SAMPLES_PER_POSITION: usize = 2 * HOP;
-pub const MAX_POSITIONS: usize = 1500;
 
 const FEATURES: &str = "input_features";
 const POSITIONS: &str = "positions";
+const WEIGHTS: &str = "step_weights";
 
 pub struct Encoder {
     network: Network,
@@ -29,20 +29,25 @@ impl Encoder {
         let mut inputs = graph.nodes.iter_mut().flat_map(|node| &mut node.input);
         *inputs.find(|input| **input == table.name).context("the encoder adds no positions")? =
             POSITIONS.into();
-        let network = graph.part(&[FEATURES.into(), POSITIONS.into()], &["last_hidden_state".into()])?;
+        graph.bias_attention("self_attn", WEIGHTS);
+        let network =
+            graph.part(&[FEATURES, POSITIONS, WEIGHTS].map(String::from), &["last_hidden_state".into()])?;
         let position_table = table.floats();
         ensure!(position_table.len() >= MAX_POSITIONS, "the encoder's table of positions is too short");
         Ok(Self { network, spectrogram: Spectrogram::new(), position_table })
     }
 
-    /// Encodes `samples`, then silence, as if its steps stood at `positions` in the full window.
-    pub fn encode(&self, samples: &[f32], positions: impl Iterator<Item = usize>) -> Result<Tensor<f32>> {
-        let width = self.position_table.len() / MAX_POSITIONS;
-        let rows: Vec<f32> =
-            positions.flat_map(|at| &self.position_table[at * width..][..width]).copied().collect();
-        let steps = rows.len() / width;
-        let features = NdTensor::from_data([1, BANDS, 2 * steps], self.spectrogram.of(samples, 2 * steps));
-        let rows = NdTensor::from_data([steps, width], rows);
-        self.network.run_for_first(vec![(FEATURES, features.view().into()), (POSITIONS, rows.view().into())])
+    /// Encodes `samples`, then silence, with a row for each of `steps`.
+    pub fn encode(&self, samples: &[f32], steps: &[Step]) -> Result<Tensor<f32>> {
+        let (width, frames) = (self.position_table.len() / MAX_POSITIONS, 2 * steps.len());
+        let rows = steps.iter().flat_map(|step| &self.position_table[step.position * width..][..width]);
+        let rows = NdTensor::from_data([steps.len(), width], Vec::from_iter(rows.copied()));
+        let features = NdTensor::from_data([1, BANDS, frames], self.spectrogram.of(samples, frames));
+        let weights = NdTensor::from_data([steps.len()], window::weights(steps));
+        self.network.run_for_first(vec![
+            (FEATURES, features.view().into()),
+            (POSITIONS, rows.view().into()),
+            (WEIGHTS, weights.view().into()),
+        ])
     }
 }

@@ -5,6 +5,7 @@ mod encoder;
 mod spectrogram;
 mod vocabulary;
 mod whisper;
+mod window;
 
 pub use decoder::{Decoding, Scores};
 pub use vocabulary::{Token, Vocabulary};

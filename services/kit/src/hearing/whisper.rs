@@ -1,8 +1,8 @@
 //! Whisper at a cost that follows the length of the speech.
 //!
 //! The model was trained on 30 s of audio, and given less it repeats itself. What it misses is the
-//! padding that tells it that the speech is over. So the encoder gets the speech and a little
-//! silence, and the decoder is also shown the rest of a full window, which is encoded once, at load.
+//! padding that tells it that the speech is over. So the encoder gets the speech and samples of the
+//! silence after it, and the decoder is also shown the far end of a window, which is encoded once, at load.
 
 use std::path::PathBuf;
 
@@ -11,19 +11,15 @@ use steward_proto::v1::Language;
 
 use super::{
     decoder::{Attended, Decoder, Decoding},
-    encoder::{Encoder, MAX_POSITIONS, SAMPLES_PER_POSITION},
+    encoder::Encoder,
     vocabulary::{Token, Vocabulary},
+    window::Window,
 };
 use crate::{
     inference::{Tensor, prelude::*},
     text,
 };
 
-const SILENT_POSITIONS: usize = 50;
-/// Below 6 s the encoder mishears more.
-const MIN_POSITIONS: usize = 300;
-/// Every second position of the padding is enough.
-const PADDING_STRIDE: usize = 2;
 const LOUDEST_SAMPLE: f32 = 0.5;
 
 pub struct Whisper {
@@ -80,9 +76,9 @@ impl Whisper {
         let (encoder, decoder) = (Encoder::open(encoder)?, Decoder::open(decoder)?);
         // The level of padding is set by the loudest sound in the window, so there has to be one.
         let buzz: Vec<f32> = (0..8_000).map(|index| (index % 100) as f32 / 500.0 - 0.1).collect();
-        let window = encoder.encode(&buzz, (0..MAX_POSITIONS).step_by(PADDING_STRIDE))?;
-        // The speech always covers the beginning.
-        let padding = decoder.attend_to(&window.slice((.., MIN_POSITIONS / PADDING_STRIDE..)).to_tensor())?;
+        let Window { near, far } = Window::around(buzz.len());
+        let window = encoder.encode(&buzz, &[&near[..], &far].concat())?;
+        let padding = decoder.attend_to(&window.slice((.., near.len()..)).to_tensor())?;
         Ok(Self { encoder, decoder, vocabulary: Vocabulary::open(tokenizer)?, padding })
     }
 
@@ -90,11 +86,11 @@ impl Whisper {
     pub fn hear(&self, samples: &[f32]) -> Result<Decoding<'_>> {
         let peak = samples.iter().fold(0.01f32, |peak, sample| peak.max(sample.abs()));
         let levelled: Vec<f32> = samples.iter().map(|sample| sample * LOUDEST_SAMPLE / peak).collect();
-        let positions =
-            (samples.len() / SAMPLES_PER_POSITION + SILENT_POSITIONS).clamp(MIN_POSITIONS, MAX_POSITIONS);
-        let speech = self.decoder.attend_to(&self.encoder.encode(&levelled, 0..positions)?)?;
-        let padded = speech.iter().zip(&self.padding).map(|(speech, padding)| pad(speech, padding));
-        Ok(self.decoder.begin(padded.collect(), &self.vocabulary))
+        let Window { near, far } = Window::around(samples.len());
+        let speech = self.decoder.attend_to(&self.encoder.encode(&levelled, &near)?)?;
+        let padded =
+            speech.iter().zip(&self.padding).map(|(speech, padding)| pad(speech, padding, far.len()));
+        Ok(self.decoder.begin(padded.collect(), &[near, far].concat(), &self.vocabulary))
     }
 
     /// The spellings of a wake phrase, and of its near twin: in running speech a final d sounds like a
@@ -149,18 +145,16 @@ fn mandarin_spellings(phrase: &str) -> Vec<String> {
     [phrase.to_owned(), simplified].into_iter().chain(after_greeting).collect()
 }
 
-/// For each head: the speech's positions, then the padding's that lie beyond them.
-fn pad(speech: &Tensor<f32>, padding: &Tensor<f32>) -> Tensor<f32> {
-    let (heads, positions, width) = (speech.size(1), speech.size(2), speech.size(3));
-    let skipped = (positions - MIN_POSITIONS).div_ceil(PADDING_STRIDE);
-    let total = positions + padding.size(2) - skipped;
+/// For each head: the speech's steps, then the last `kept` of the padding's.
+fn pad(speech: &Tensor<f32>, padding: &Tensor<f32>, kept: usize) -> Tensor<f32> {
+    let (heads, steps, width) = (speech.size(1), speech.size(2), speech.size(3));
     let (speech_values, padding_values) = (speech.to_slice(), padding.to_slice());
-    let mut values = Vec::with_capacity(heads * total * width);
+    let mut values = Vec::with_capacity(heads * (steps + kept) * width);
     for (speech, padding) in
-        speech_values.chunks(positions * width).zip(padding_values.chunks(padding.size(2) * width))
+        speech_values.chunks(steps * width).zip(padding_values.chunks(padding.size(2) * width))
     {
         values.extend_from_slice(speech);
-        values.extend_from_slice(&padding[skipped * width..]);
+        values.extend_from_slice(&padding[padding.len() - kept * width..]);
     }
-    Tensor::from_data(&[1, heads, total, width], values)
+    Tensor::from_data(&[1, heads, steps + kept, width], values)
 }

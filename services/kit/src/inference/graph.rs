@@ -143,6 +143,21 @@ impl Graph {
         self.nodes.iter().find(reads).with_context(|| format!("nothing in the graph reads {name}"))
     }
 
+    /// Adds `input` before the softmax of each attention whose name contains `kind`, and returns how many there are.
+    pub fn bias_attention(&mut self, kind: &str, input: &str) -> usize {
+        let mut count = 0;
+        for mut node in std::mem::take(&mut self.nodes) {
+            if node.op_type == "Softmax" && node.name.contains(kind) {
+                let biased = format!("{input}.{count}");
+                self.nodes.push(Node::new("Add", &[&node.input.concat(), input], &biased));
+                node.input = vec![biased];
+                count += 1;
+            }
+            self.nodes.push(node);
+        }
+        count
+    }
+
     /// Has the quantised convolutions work on floats. In bytes, their sums overflow on x86 processors that lack VNNI.
     pub fn convolve_in_floats(&mut self) -> Result<()> {
         while let Some(at) = self.nodes.iter().position(|node| node.op_type == "ConvInteger") {
