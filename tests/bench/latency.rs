@@ -44,13 +44,14 @@ type Times = Vec<Stages>;
 pub async fn measure(clips: &[Clip]) -> Result<()> {
     let mut sets = vec![requests::synthetic(false).await?, requests::human(clips).await?];
     sets.push(requests::synthetic(true).await?);
+    let by_language = Vec::from_iter(sets.chunk_by(|one, next| one.language == next.language));
     let (home, mut accuracy, mut medians) = (HomeAssistant::start()?, Vec::new(), Vec::new());
     println!("\nMilliseconds, p50 / p95. The last two columns are read off the room's recording.\n");
     println!(
         "| turns | right | endpoint | asr | agent | tts | last word to first word | longest pause in the reply |\n|---|---|---|---|---|---|---|---|"
     );
     let (mut report, weather) = (String::new(), WebService::start(|_| (200, forecast())).await?);
-    for sets in sets.chunk_by(|one, next| one.language == next.language) {
+    for sets in &by_language {
         let (began, first) = (Instant::now(), &sets[0]);
         // With no cue after the request, the first sound is the reply.
         let keys = format!(
@@ -65,13 +66,11 @@ pub async fn measure(clips: &[Clip]) -> Result<()> {
         while let Err(error) = eventually("the usual replies", prepared).await {
             ensure!(began.elapsed() < LONGEST_PREPARATION, error);
         }
+        let mut times = Vec::new();
         for set in sets {
-            let times = in_room(&mut room, &home, &set.requests).await?;
-            medians.push((
-                format!("Steward, {}", set.name),
-                row(&format!("Steward, {}", set.name), &times, set.requests.len()),
-            ));
+            times.push(in_room(&mut room, &home, &set.requests).await?);
         }
+        medians.extend(rows("Steward", sets, &times));
         let repeated = in_room(&mut room, &home, &first.requests[..REPEATED]).await?;
         row(&format!("Steward, {}, repeated", first.name), &repeated, REPEATED);
         report +=
@@ -82,27 +81,15 @@ pub async fn measure(clips: &[Clip]) -> Result<()> {
     }
 
     let assist = Assist::start(&home).await?;
-    for set in &sets {
-        let (pipeline, mut times) = (assist.pipeline(set.language).await?, Times::new());
-        for (index, request) in set.requests.first().into_iter().chain(&set.requests).enumerate() {
-            request.upset(&home).await?;
-            let answer = assist.hear(&pipeline, &request.bare, true).await?;
-            // The first only warms it up.
-            if index > 0 && answer.is_understood && request.is_done(&home, &answer.reply).await? {
-                let [ended, heard, acted, spoke] = answer.marks;
-                times.push([ended, heard - ended, acted - heard, spoke - acted, spoke, 0]);
-            } else if index > 0 {
-                eprintln!("for the peer, {:?} became {:?}", request.text, (answer.transcript, answer.reply));
-            }
+    for sets in &by_language {
+        let mut times = Vec::new();
+        for set in *sets {
+            times.push(by_the_peer(&assist, &home, set).await?);
         }
-        medians.push((
-            format!("Assist, {}", set.name),
-            row(&format!("Assist, {}", set.name), &times, set.requests.len()),
-        ));
-        if !set.name.contains("human") {
-            let reply = async |sound: &Sound| Ok(assist.hear(&pipeline, sound, false).await?.reply);
-            accuracy.push(done_right("Assist", set, &home, reply).await?);
-        }
+        medians.extend(rows("Assist", sets, &times));
+        let pipeline = assist.pipeline(sets[0].language).await?;
+        let reply = async |sound: &Sound| Ok(assist.hear(&pipeline, sound, false).await?.reply);
+        accuracy.push(done_right("Assist", &sets[0], &home, reply).await?);
     }
     on_the_peers_runtimes(&assist, &home, &sets[0].requests).await?;
     drop(assist);
@@ -121,6 +108,20 @@ fn forecast() -> Value {
            "daily": {"time": ["2030-01-01"], "temperature_2m_min": [8.0], "temperature_2m_max": [14.0]}})
 }
 
+/// Prints a row for each of a language's sets, and one for them all. Gives each set's medians.
+fn rows(who: &str, sets: &[Set], times: &[Times]) -> Vec<(String, [u32; 5])> {
+    let medians = Vec::from_iter(sets.iter().zip(times).map(|(set, times)| {
+        let name = format!("{who}, {}", set.name);
+        let medians = row(&name, times, set.requests.len());
+        (name, medians)
+    }));
+    if let [first, _, ..] = sets {
+        let all = sets.iter().map(|set| set.requests.len()).sum();
+        row(&format!("{who}, {}, all voices", first.name), &times.concat(), all);
+    }
+    medians
+}
+
 /// Prints it, and gives the medians of the stages and of the whole wait.
 fn row(name: &str, times: &Times, all: usize) -> [u32; 5] {
     let columns: [String; 6] =
@@ -129,6 +130,22 @@ fn row(name: &str, times: &Times, all: usize) -> [u32; 5] {
     std::array::from_fn(|at| {
         columns[at].split(' ').next().and_then(|median| median.parse().ok()).unwrap_or_default()
     })
+}
+
+async fn by_the_peer(assist: &Assist<'_>, home: &HomeAssistant, set: &Set) -> Result<Times> {
+    let (pipeline, mut times) = (assist.pipeline(set.language).await?, Times::new());
+    for (index, request) in set.requests.first().into_iter().chain(&set.requests).enumerate() {
+        request.upset(home).await?;
+        let answer = assist.hear(&pipeline, &request.bare, true).await?;
+        // The first only warms it up.
+        if index > 0 && answer.is_understood && request.is_done(home, &answer.reply).await? {
+            let [ended, heard, acted, spoke] = answer.marks;
+            times.push([ended, heard - ended, acted - heard, spoke - acted, spoke, 0]);
+        } else if index > 0 {
+            eprintln!("for the peer, {:?} became {:?}", request.text, (answer.transcript, answer.reply));
+        }
+    }
+    Ok(times)
 }
 
 async fn in_room(room: &mut Room, home: &HomeAssistant, requests: &[Request]) -> Result<Times> {

@@ -6,7 +6,9 @@ use anyhow::{Context, Result};
 use steward_kit::audio::Sound;
 use steward_testbed::{Room, joined, silence};
 
-const QUIET_SECONDS: f32 = 20.0;
+const QUIET_SECONDS: f32 = 60.0;
+/// The detector is still at work on the last sentence when that ends.
+const SETTLING_SECONDS: f32 = 3.0;
 const TALK_SENTENCES: usize = 10;
 /// Linux reports processor time in hundredths of a second.
 const TICKS_PER_SECOND: f32 = 100.0;
@@ -21,8 +23,9 @@ pub async fn measure(room: &Room, talk: &[&Sound]) -> Result<String> {
     let gap = silence(0.6);
     let talk =
         joined(&Vec::from_iter(talk.iter().take(TALK_SENTENCES).flat_map(|sentence| [*sentence, &gap])));
-    let (talking, quiet) =
-        (load_during(room, &processes, &talk).await?, load_during(room, &processes, &hiss).await?);
+    let talking = load_during(room, &processes, &talk).await?;
+    room.let_pass(SETTLING_SECONDS).await?;
+    let quiet = load_during(room, &processes, &hiss).await?;
 
     let mut table = "\n| process | MB, proportional | peak resident MB | % of a core, quiet room | % of a core, people talking |\n|---|---|---|---|---|\n".to_owned();
     let mut totals = [0.0; 4];
