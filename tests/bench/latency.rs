@@ -51,7 +51,7 @@ pub async fn measure(clips: &[Clip]) -> Result<()> {
         "| turns | right | endpoint | asr | agent | tts | last word to first word | longest pause in the reply |\n|---|---|---|---|---|---|---|---|"
     );
     let (mut report, weather) = (String::new(), WebService::start(|_| (200, forecast())).await?);
-    for sets in &by_language {
+    for &sets in &by_language {
         let (began, first) = (Instant::now(), &sets[0]);
         // With no cue after the request, the first sound is the reply.
         let keys = format!(
@@ -81,9 +81,9 @@ pub async fn measure(clips: &[Clip]) -> Result<()> {
     }
 
     let assist = Assist::start(&home).await?;
-    for sets in &by_language {
+    for &sets in &by_language {
         let mut times = Vec::new();
-        for set in *sets {
+        for set in sets {
             times.push(by_the_peer(&assist, &home, set).await?);
         }
         medians.extend(rows("Assist", sets, &times));
