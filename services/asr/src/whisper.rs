@@ -1,10 +1,10 @@
 //! Recognition with a local Whisper model.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::Result;
 use steward_kit::{
-    audio::SPEECH_RATE,
+    audio::{SPEECH_RATE, samples_in},
     hearing::{Decoding, Spelling, Vocabulary, Whisper},
     text,
 };
@@ -19,6 +19,8 @@ const ENGLISH_PROMPT: &str =
 const MANDARIN_PROMPT: &str = "以下是简体中文。灯光，亮度，空调，温度，窗帘。";
 /// A transcript that holds one of these is the prompt coming back.
 const PROMPT_ECHOES: [&str; 3] = ["lights brightness temperature", "以下是简体", "灯光亮度空调"];
+/// A shorter sound is filled up with silence, without which it is misheard more.
+const FEWEST_SAMPLES: usize = samples_in(Duration::from_millis(2_500), SPEECH_RATE);
 const MAX_TOKENS: usize = 300;
 /// Far above the fastest talker.
 const TOKENS_PER_SECOND: usize = 14;
@@ -92,7 +94,9 @@ impl Recogniser for WhisperRecogniser {
             self.names = Names::new(&self.whisper, &utterance.hints.names)?;
             self.hints = utterance.hints.clone();
         }
-        let audio = self.whisper.hear(&utterance.samples)?;
+        let mut samples = utterance.samples.clone();
+        samples.resize(samples.len().max(FEWEST_SAMPLES), 0.0);
+        let audio = self.whisper.hear(&samples)?;
         if !is_wanted() {
             return Ok(Recognised::default());
         }
