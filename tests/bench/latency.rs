@@ -82,12 +82,11 @@ pub async fn measure(clips: &[Clip]) -> Result<()> {
 
     let assist = Assist::start(&home).await?;
     for &sets in &by_language {
-        let mut times = Vec::new();
+        let (pipeline, mut times) = (assist.pipeline(sets[0].language).await?, Vec::new());
         for set in sets {
-            times.push(by_the_peer(&assist, &home, set).await?);
+            times.push(by_the_peer(&assist, &pipeline, &home, set).await?);
         }
         medians.extend(rows("Assist", sets, &times));
-        let pipeline = assist.pipeline(sets[0].language).await?;
         let reply = async |sound: &Sound| Ok(assist.hear(&pipeline, sound, false).await?.reply);
         accuracy.push(done_right("Assist", &sets[0], &home, reply).await?);
     }
@@ -132,11 +131,11 @@ fn row(name: &str, times: &Times, all: usize) -> [u32; 5] {
     })
 }
 
-async fn by_the_peer(assist: &Assist<'_>, home: &HomeAssistant, set: &Set) -> Result<Times> {
-    let (pipeline, mut times) = (assist.pipeline(set.language).await?, Times::new());
+async fn by_the_peer(assist: &Assist<'_>, pipeline: &Value, home: &HomeAssistant, set: &Set) -> Result<Times> {
+    let mut times = Times::new();
     for (index, request) in set.requests.first().into_iter().chain(&set.requests).enumerate() {
         request.upset(home).await?;
-        let answer = assist.hear(&pipeline, &request.bare, true).await?;
+        let answer = assist.hear(pipeline, &request.bare, true).await?;
         // The first only warms it up.
         if index > 0 && answer.is_understood && request.is_done(home, &answer.reply).await? {
             let [ended, heard, acted, spoke] = answer.marks;

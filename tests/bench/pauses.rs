@@ -56,6 +56,8 @@ pub async fn measure(folder: &Path) -> Result<()> {
                 (count[at], count[at + 1]) = (count[at] + 1, count[at + 1] + usize::from(is_whole));
                 if is_whole && end < length {
                     eprintln!("cut off: {}| {}", case.words[..end].concat(), case.words[end..].concat());
+                } else if !is_whole && end == length {
+                    eprintln!("waits: {}", case.words.concat());
                 }
             }
             if !is_mandarin(case) && length > 1 && count[0] % step == 0 {

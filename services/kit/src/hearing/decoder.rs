@@ -107,7 +107,7 @@ impl Decoder {
             decoder: self,
             vocabulary,
             audio: Rc::new(audio),
-            audio_weights: Rc::new(NdTensor::from_data([steps.len()], window::weights(steps))),
+            audio_weights: Rc::new(window::weights(steps)),
             text,
             length: 0,
             states: Vec::new(),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{
     spectrogram::{BANDS, Spectrogram},
-    window::{self, MAX_POSITIONS, Step},
+    window::{self, FRAMES_PER_POSITION, MAX_POSITIONS, Step},
 };
 use crate::inference::{NdTensor, Network, Tensor, graph::Graph, prelude::*};
 
@@ -39,11 +39,11 @@ impl Encoder {
 
     /// Encodes `samples`, then silence, with a row for each of `steps`.
     pub fn encode(&self, samples: &[f32], steps: &[Step]) -> Result<Tensor<f32>> {
-        let (width, frames) = (self.position_table.len() / MAX_POSITIONS, 2 * steps.len());
+        let (width, frames) = (self.position_table.len() / MAX_POSITIONS, FRAMES_PER_POSITION * steps.len());
         let rows = steps.iter().flat_map(|step| &self.position_table[step.position * width..][..width]);
         let rows = NdTensor::from_data([steps.len(), width], Vec::from_iter(rows.copied()));
         let features = NdTensor::from_data([1, BANDS, frames], self.spectrogram.of(samples, frames));
-        let weights = NdTensor::from_data([steps.len()], window::weights(steps));
+        let weights = window::weights(steps);
         self.network.run_for_first(vec![
             (FEATURES, features.view().into()),
             (POSITIONS, rows.view().into()),

@@ -5,7 +5,7 @@ use std::{f32::consts::TAU, sync::Arc};
 use realfft::{RealFftPlanner, RealToComplex};
 
 pub const BANDS: usize = 80;
-const HOP: usize = 160;
+pub const HOP: usize = 160;
 const WINDOW: usize = 400;
 const HERTZ_PER_BIN: f32 = 40.0;
 

@@ -3,8 +3,11 @@
 //! Silence looks much alike from one position to the next. So one step stands for a stretch of it, and
 //! gets as much attention as that whole stretch would.
 
-/// Each position stands for 20 ms.
-pub const SAMPLES_PER_POSITION: usize = 320;
+use super::spectrogram::HOP;
+use crate::inference::NdTensor;
+
+pub const FRAMES_PER_POSITION: usize = 2;
+const SAMPLES_PER_POSITION: usize = FRAMES_PER_POSITION * HOP;
 pub const MAX_POSITIONS: usize = 1500;
 
 /// Right after the speech, every position counts.
@@ -23,8 +26,8 @@ pub struct Step {
 }
 
 /// To add to the attention scores of `steps`, before the softmax.
-pub fn weights(steps: &[Step]) -> Vec<f32> {
-    steps.iter().map(|step| step.span.ln()).collect()
+pub fn weights(steps: &[Step]) -> NdTensor<f32, 1> {
+    NdTensor::from_fn([steps.len()], |[index]| steps[index].span.ln())
 }
 
 pub struct Window {

@@ -2,9 +2,10 @@
 //!
 //! The messages below name only the fields of `onnx.proto` that cutting needs or must carry over.
 
-use std::{collections::HashSet, path::Path};
+use std::{collections::HashSet, fs::File, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
+use memmap2::Mmap;
 use prost::{Message, bytes::Bytes};
 
 use super::Network;
@@ -103,8 +104,11 @@ pub struct Graph {
 }
 
 impl Graph {
+    /// The file stays mapped while the graph lives. A copy would take longer than all the rest of loading.
     pub fn open(path: &Path) -> Result<Self> {
-        let model = ModelProto::decode(Bytes::from(std::fs::read(path)?))?;
+        #[allow(unsafe_code, reason = "downloads replace a model file and never write into it")]
+        let file = unsafe { Mmap::map(&File::open(path)?)? };
+        let model = ModelProto::decode(Bytes::from_owner(file))?;
         let graph = model.graph.context("the file holds no graph")?;
         let named =
             graph.initializer.into_iter().map(|bytes| Ok((Weights::decode(bytes.clone())?.name, bytes)));
