@@ -131,7 +131,12 @@ fn row(name: &str, times: &Times, all: usize) -> [u32; 5] {
     })
 }
 
-async fn by_the_peer(assist: &Assist<'_>, pipeline: &Value, home: &HomeAssistant, set: &Set) -> Result<Times> {
+async fn by_the_peer(
+    assist: &Assist<'_>,
+    pipeline: &Value,
+    home: &HomeAssistant,
+    set: &Set,
+) -> Result<Times> {
     let mut times = Times::new();
     for (index, request) in set.requests.first().into_iter().chain(&set.requests).enumerate() {
         request.upset(home).await?;

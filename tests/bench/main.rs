@@ -72,8 +72,8 @@ async fn main() -> anyhow::Result<()> {
         let folder = tempfile::tempdir()?;
         println!("\n{}", output_of(steward(folder.path()).args(["bench", "--speakers=1,2,4,8"])).await?);
     }
-    if let Some(cases) = folder("CASES").filter(|_| wants("pauses")) {
-        pauses::measure(&cases).await?;
+    if wants("pauses") {
+        pauses::measure(folder("CASES").as_deref()).await?;
     }
     if wants("accuracy") {
         accuracy::measure(&clips).await?;

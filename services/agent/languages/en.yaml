@@ -264,8 +264,8 @@ lists:
     # A sentence that pauses on one of these goes on.
     dangling: [and, or, but, then, the, a, an, my, our, your, to, in, at, of, for, from, with, by, about, into, except, if, when, because, um, uh, er,
                called, named, whats, what is, set, turn, switch, make]
-    # More often follows these, so the turn does not end early, unless the words are also among `closing`.
-    leading_on: [weather, return]
+    # More often follows these, so the turn does not end early, unless the words are also among `closing`. Those can end a whole request.
+    leading_on: [weather, return, warm, cool, cold, soft, so, just, be]
     # After an order that is whole already, one of these begins a place.
     placing: ["on"]
     # A room after one of these is not the beginning of a device's name.

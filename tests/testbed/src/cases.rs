@@ -26,6 +26,36 @@ pub const HARD_CASES: [(&str, &str, &str); 6] = [
     ("Mandarin, the duplex", include_str!("../../cases/duplex.json"), include_str!("../../cases/duplex.txt")),
 ];
 
+pub struct HardCase<'a> {
+    request: &'a str,
+    area: &'a str,
+    pub turns: Vec<&'a str>,
+    outcome: &'a str,
+    in_reply: &'a str,
+}
+
+impl<'a> HardCase<'a> {
+    /// `table` is laid out as tests/cases/hard-en.txt describes.
+    pub fn all_in(table: &'a str) -> Result<Vec<Self>> {
+        let mut cases = Vec::new();
+        for line in table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            let (requests, outcome) = line.split_once(" => ").context(line.to_owned())?;
+            let (outcome, in_reply) = outcome.split_once(" ~ ").unwrap_or((outcome, ""));
+            cases.extend(requests.split(" | ").map(|request| {
+                let (area, turns) =
+                    request.strip_prefix('@').and_then(|it| it.split_once(' ')).unwrap_or(("", request));
+                Self { request, area, turns: turns.split(" / ").collect(), outcome, in_reply }
+            }));
+        }
+        Ok(cases)
+    }
+
+    /// Whether something is to be done or told.
+    pub fn is_request(&self) -> bool {
+        !["-", "?"].contains(&self.outcome) || !self.in_reply.is_empty()
+    }
+}
+
 #[derive(Default)]
 pub struct Tally {
     pub right: usize,
@@ -77,12 +107,18 @@ fn deeds(record: &TurnRecord) -> Vec<String> {
 }
 
 impl Stack {
-    /// Loads `home` afresh, says each of `turns` in a new thread, and gives the last.
-    pub async fn converse(&self, home: &str, area: &str, turns: &[&str]) -> Result<TurnRecord> {
+    /// `home` is a home file's text. The timers are cleared too.
+    pub async fn start_afresh(&self, home: &str) -> Result<()> {
         let refusal =
             self.bus.request(subjects::load_home(), LoadHome { json: home.into() }, PATIENCE).await?.refusal;
         ensure!(refusal.is_empty(), refusal);
         self.bus.request(subjects::load_timers(), LoadTimers::default(), PATIENCE).await?;
+        Ok(())
+    }
+
+    /// Loads `home` afresh, says each of `turns` in a new thread, and gives the last.
+    pub async fn converse(&self, home: &str, area: &str, turns: &[&str]) -> Result<TurnRecord> {
+        self.start_afresh(home).await?;
         let (thread, mut last) = (ThreadName::generate(), None);
         for text in turns {
             last = Some(self.turn_in(area, &thread.to_string(), text).await?);
@@ -90,24 +126,17 @@ impl Stack {
         last.context("there is no turn")
     }
 
-    /// `table` is laid out as tests/cases/hard-en.txt describes.
     pub async fn try_hard_cases(&self, home: &str, table: &str) -> Result<Tally> {
         let mut tally = Tally::default();
-        for line in table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-            let (requests, outcome) = line.split_once(" => ").context(line.to_owned())?;
-            let (outcome, in_reply) = outcome.split_once(" ~ ").unwrap_or((outcome, ""));
+        for HardCase { request, area, turns, outcome, in_reply } in HardCase::all_in(table)? {
             let mut wanted = Vec::from_iter(outcome.split(", ").filter(|deed| !["-", "?"].contains(deed)));
             wanted.sort_unstable();
-            for request in requests.split(" | ") {
-                let (area, turns) =
-                    request.strip_prefix('@').and_then(|it| it.split_once(' ')).unwrap_or(("", request));
-                let record = self.converse(home, area, &Vec::from_iter(turns.split(" / "))).await?;
-                let is_right = deeds(&record) == wanted
-                    && record.actions.len() == wanted.len()
-                    && record.reply.to_lowercase().contains(&in_reply.to_lowercase())
-                    && (outcome != "?" || record.reply.ends_with(['?', '？']));
-                tally.count(is_right, request, &record);
-            }
+            let record = self.converse(home, area, &turns).await?;
+            let is_right = deeds(&record) == wanted
+                && record.actions.len() == wanted.len()
+                && record.reply.to_lowercase().contains(&in_reply.to_lowercase())
+                && (outcome != "?" || record.reply.ends_with(['?', '？']));
+            tally.count(is_right, request, &record);
         }
         Ok(tally)
     }

@@ -36,7 +36,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 pub use board::Board;
 pub use browser::Browser;
-pub use cases::{HARD_CASES, HARD_HOME, Tally};
+pub use cases::{HARD_CASES, HARD_HOME, HardCase, Tally};
 pub use chaos::{Chaos, Fault, Recovery, Verdict};
 pub use fleet::Fleet;
 pub use home_assistant::HomeAssistant;

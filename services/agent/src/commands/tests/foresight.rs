@@ -18,6 +18,24 @@ fn only_a_command_that_is_unlikely_to_go_on_is_whole() {
             Unknown,
             "Turn on the kitchen.|turn off the fan|turn off all the lights|set the heater to 20|the kitchen light",
         ),
+        (
+            Whole,
+            "make the kitchen light red|set the kitchen light to full brightness|activate film night|把厨房灯调成红色",
+        ),
+        (
+            Unknown,
+            "make the kitchen light warm|kitchen light brighter|film night|turn on the kettle and the kitchen light",
+        ),
+        (
+            Whole,
+            "cancel the pasta timer|add 5 minutes to the pasta timer|pause the timer in the kitchen|取消计时器|定一个十分钟的计时器",
+        ),
+        (
+            Unknown,
+            "cancel the timer|add 5 minutes|pause the timer called pasta|extend the pasta timer by 1 hour|十分钟的计时器",
+        ),
+        (Whole, "turn off all the lights in the house|有多少灯是开着的|把空调调到二十六度"),
+        (Unknown, "把灯都关了|turn on the kitchen light so|厨房灯开到|空调切换到|打开厨房灯，顺便"),
         (Whole, "is the garage door open?|turn off the lights in the kitchen"),
         (
             Whole,
@@ -32,7 +50,7 @@ fn only_a_command_that_is_unlikely_to_go_on_is_whole() {
         ),
         (
             Unfinished,
-            "Turn on the.|turn on the kitchen light and|set the heater to|Turn on the kettle,|打开厨房灯和|把空调调到",
+            "Turn on the.|turn on the kitchen light and|set the heater to|Turn on the kettle,|打开厨房灯和|把开着的|把空调调到",
         ),
     ] {
         for sentence in sentences.split('|') {
