@@ -104,7 +104,7 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// The file stays mapped while the graph lives. A copy would take longer than all the rest of loading.
+    /// The file is mapped while the graph lives, which spares a start from copying hundreds of megabytes.
     pub fn open(path: &Path) -> Result<Self> {
         #[allow(unsafe_code, reason = "downloads replace a model file and never write into it")]
         let file = unsafe { Mmap::map(&File::open(path)?)? };
