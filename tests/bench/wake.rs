@@ -7,6 +7,7 @@ use steward_kit::{
     audio::Sound,
     config::{Config, Wakeword},
     models::{self, catalog::Model},
+    text::is_han,
 };
 use steward_testbed::{Voice, joined, over, repository, silence};
 use steward_wakeword::{Onsets, Spotter};
@@ -17,27 +18,32 @@ pub const ENGLISH_VOICES: &str = "af_bella af_heart af_nicole af_sarah am_adam a
 pub const MANDARIN_VOICES: &str =
     "zf_xiaobei zf_xiaoni zf_xiaoxiao zf_xiaoyi zm_yunjian zm_yunxi zm_yunxia zm_yunyang";
 const TELEVISION_BELOW_DB: f32 = 10.0;
+/// Each phrase is said over this many stretches of it.
+const PROGRAMMES: usize = 4;
+const READERS: [&str; 2] = ["piper/en_US-ljspeech-medium", "piper/en_US-john-medium"];
 const OTHER_SPEECH_SECONDS: usize = 3_600;
 
 pub async fn measure(clips: &[Clip]) -> Result<()> {
     let config = Config::load(None)?;
     let files = models::obtain(&config.models, &Model::recogniser(&config.wakeword.model)?).await?;
-    let speech = other_speech().await?;
+    let speech = other_speech(&config).await?;
     let television = joined(&Vec::from_iter(speech.iter().take(100))).samples;
     let missed = |spotter: &Spotter, name: &str, sounds: &[&Sound]| {
-        let mut counts = [0, 0];
+        let (mut in_quiet, mut over_it) = (0, 0);
         for (index, sound) in sounds.iter().enumerate() {
             let quiet = joined(&[&silence(3.0), sound, &silence(2.0)]);
-            let loud =
-                over(&quiet, &television[index * 70_001 % (television.len() / 2)..], TELEVISION_BELOW_DB);
-            for (count, sound) in counts.iter_mut().zip([quiet, loud]) {
-                *count += usize::from(wakes(spotter, &sound)? == 0);
+            in_quiet += usize::from(wakes(spotter, &quiet)? == 0);
+            for programme in index * PROGRAMMES..(index + 1) * PROGRAMMES {
+                let from = programme * 70_001 % (television.len() / 2);
+                over_it += usize::from(
+                    wakes(spotter, &over(&quiet, &television[from..], TELEVISION_BELOW_DB))? == 0,
+                );
             }
         }
-        println!("| {name} | {} | {} | {} |", sounds.len(), counts[0], counts[1]);
+        println!("| {name} | {in_quiet} of {} | {over_it} of {} |", sounds.len(), sounds.len() * PROGRAMMES);
         anyhow::Ok(())
     };
-    println!("\n| wake phrase | said | missed | missed over a television |\n|---|---|---|---|");
+    println!("\n| wake phrase | missed | missed over a television |\n|---|---|---|");
     let spotter = Spotter::open(&files, &config.wakeword)?;
     for (phrase, voices, request) in
         [("Hey Steward", ENGLISH_VOICES, "turn on the light"), ("你好管家", MANDARIN_VOICES, "打开灯")]
@@ -69,34 +75,44 @@ pub async fn measure(clips: &[Clip]) -> Result<()> {
             wakes(&spotter, &all)?
         );
     }
-    near_twins(&spotter).await
+    near_twins(&spotter, "English", ENGLISH_VOICES).await?;
+    near_twins(&spotter, "Mandarin", MANDARIN_VOICES).await
 }
 
-/// Mandarin sentences that begin much as the phrase does, each in two of the voices.
-async fn near_twins(spotter: &Spotter) -> Result<()> {
+/// Sentences that begin much as the phrase does, each in every fourth voice.
+async fn near_twins(spotter: &Spotter, language: &str, voices: &str) -> Result<()> {
     let (mut said, mut woke) = (0, 0);
-    for (index, name) in MANDARIN_VOICES.split(' ').enumerate() {
+    for (index, name) in voices.split(' ').enumerate() {
         let voice = Voice::named(&format!("kokoro/{name}"), 1.0).await?;
-        for sentence in include_str!("near_twins.txt").lines().skip(index % 4).step_by(4) {
+        let lines = include_str!("near_twins.txt").lines();
+        for sentence in
+            lines.filter(|line| line.contains(is_han) == (language == "Mandarin")).skip(index % 4).step_by(4)
+        {
             let sound = joined(&[&silence(1.0), &voice.say(sentence).await?, &silence(1.0)]);
             (said, woke) = (said + 1, woke + wakes(spotter, &sound)?);
         }
     }
-    println!("\nFalse wakes on {said} Mandarin sentences that sound like the phrase: {woke}.");
+    println!("\nFalse wakes on {said} {language} sentences that sound like the phrase: {woke}.");
     Ok(())
 }
 
-/// The manual read aloud, but for the sentences that hold the wake phrase.
-async fn other_speech() -> Result<Vec<Sound>> {
+/// The manual, but for the sentences that hold the wake phrase. The readers take turns, and swap parts when it ends.
+async fn other_speech(config: &Config) -> Result<Vec<Sound>> {
     let pages = BTreeSet::from_iter(fs::read_dir(repository("docs"))?.flatten().map(|page| page.path()));
     let manual: String = pages.iter().flat_map(fs::read_to_string).collect();
     let sentences = manual
         .split(['.', '|', '\n'])
         .map(|it| it.replace(|it: char| !it.is_ascii_alphabetic() && it != ',', " "));
     let is_fit = |it: &String| it.split_whitespace().count() > 3 && !it.to_lowercase().contains("hey");
-    let (voice, mut sounds, mut seconds) = (Voice::english().await?, Vec::new(), 0.0);
-    for sentence in sentences.filter(is_fit) {
-        let sound = voice.say(&sentence).await?;
+    let sentences = Vec::from_iter(sentences.filter(is_fit));
+    let (mut readers, mut sounds, mut seconds) = (Vec::new(), Vec::new(), 0.0);
+    for (speed, name) in [1.0, 1.15].into_iter().flat_map(|speed| READERS.map(|name| (speed, name))) {
+        models::obtain(&config.models, &Model::voice(name)?).await?;
+        readers.push(Voice::named(name, speed).await?);
+    }
+    let turns = (0..readers.len()).flat_map(|first| readers.iter().cycle().skip(first).zip(&sentences));
+    for (reader, sentence) in turns {
+        let sound = reader.say(sentence).await?;
         seconds += sound.duration().as_secs_f32() + 0.4;
         sounds.push(sound);
         if seconds as usize >= crate::setting("SPEECH_S", OTHER_SPEECH_SECONDS) {

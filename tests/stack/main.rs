@@ -30,6 +30,7 @@ mod telemetry;
 mod telephone;
 mod timers;
 mod understanding;
+mod waking;
 mod weather;
 mod web_search;
 

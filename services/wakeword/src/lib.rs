@@ -2,6 +2,7 @@
 
 mod ear;
 mod echo;
+mod foreground;
 mod history;
 mod keyword_table;
 mod meter;

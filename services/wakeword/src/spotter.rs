@@ -11,9 +11,13 @@ use steward_kit::{
 };
 use steward_proto::v1::Language;
 
+use crate::foreground::foreground;
+
 /// The lowest score that counts, at a sensitivity of 0 and of 1.
 const STRICTEST: f32 = -1.5;
 const LOOSEST: f32 = -9.5;
+/// How much a score can gain by a second look.
+const NEAR_MISS: f32 = 4.0;
 /// The model is less sure of Mandarin, and little else fits a phrase of so many syllables.
 const LONG_MANDARIN: usize = 4;
 const LONG_MANDARIN_LEEWAY: f32 = 1.3;
@@ -52,6 +56,7 @@ struct Phrase {
 pub struct Spotter {
     whisper: Whisper,
     phrases: Vec<Phrase>,
+    wake_floor: f32,
 }
 
 impl Spotter {
@@ -70,12 +75,12 @@ impl Spotter {
             .chain(STOP_WORDS.map(|(text, floor)| phrase(text, true, floor)))
             .collect::<Result<_>>()?;
         whisper.vocabulary.stop_encoding();
-        Ok(Self { whisper, phrases })
+        Ok(Self { whisper, phrases, wake_floor })
     }
 
     /// The phrase that `samples` open with. Stop words count only `while_playing`.
     pub fn spot(&self, samples: &[f32], while_playing: bool) -> Result<Option<Detection>> {
-        self.spot_in(&self.whisper.hear(samples)?, while_playing, None)
+        self.best_fit(samples, while_playing, self.wake_floor)
     }
 
     /// The phrase in the first of `sounds` that has one.
@@ -89,23 +94,29 @@ impl Spotter {
         samples: &[f32],
         while_playing: bool,
     ) -> Result<(Option<Detection>, Option<f32>)> {
-        let audio = self.whisper.hear(samples)?;
-        let needed = |found: Detection| ((found.score - STRICTEST) / (LOOSEST - STRICTEST)).max(0.0);
-        let detection = self.spot_in(&audio, while_playing, None)?;
-        let best = match detection.clone().filter(|found| !found.is_stop_word) {
-            None => self.spot_in(&audio, false, Some(LOOSEST))?,
-            woke => woke,
-        };
-        Ok((detection, best.map(needed)))
+        let best = self.best_fit(samples, while_playing, LOOSEST)?;
+        let needed = |found: &Detection| ((found.score - STRICTEST) / (LOOSEST - STRICTEST)).max(0.0);
+        let needed = best.as_ref().filter(|found| !found.is_stop_word).map(needed);
+        Ok((best.filter(|found| self.is_enough(found)), needed))
     }
 
-    fn spot_in(
-        &self,
-        audio: &Decoding<'_>,
-        while_playing: bool,
-        floor: Option<f32>,
-    ) -> Result<Option<Detection>> {
-        let mut detections = Vec::new();
+    fn is_enough(&self, found: &Detection) -> bool {
+        found.is_stop_word || found.score >= self.wake_floor
+    }
+
+    /// A stop word, or a wake phrase that scores `lowest` or more. A near miss is tried again without its background.
+    fn best_fit(&self, samples: &[f32], while_playing: bool, lowest: f32) -> Result<Option<Detection>> {
+        let near_miss = match self.spot_in(samples, while_playing, lowest - NEAR_MISS)? {
+            Some(found) if !self.is_enough(&found) => found,
+            settled => return Ok(settled),
+        };
+        let better = self.spot_in(&foreground(samples), false, near_miss.score)?;
+        let better = better.map(|it| Detection { score: it.score.min(near_miss.score + NEAR_MISS), ..it });
+        Ok(better.or(Some(near_miss)).filter(|found| found.score >= lowest))
+    }
+
+    fn spot_in(&self, samples: &[f32], while_playing: bool, lowest: f32) -> Result<Option<Detection>> {
+        let (audio, mut detections) = (self.whisper.hear(samples)?, Vec::new());
         for language in [Language::English, Language::Mandarin] {
             let listened_for =
                 |phrase: &&Phrase| phrase.language == language && (while_playing || !phrase.is_stop_word);
@@ -115,13 +126,14 @@ impl Spotter {
             }
             let opening = audio.then(&[&[Vocabulary::START][..], &Vocabulary::task(language)].concat())?;
             for phrase in phrases {
-                let lowest = floor.unwrap_or(phrase.floor) * phrase.leeway;
-                let fit = match Spelling::best_fit(&opening, &phrase.spellings, lowest)? {
-                    None if language == Language::Mandarin => {
-                        self.homophone(&opening, &phrase.text)?.map(|text| (phrase.floor, text))
-                    }
-                    fit => fit.map(|(score, text)| (score / phrase.leeway, text)),
-                };
+                let lowest = if phrase.is_stop_word { phrase.floor } else { lowest };
+                let mut fit = Spelling::best_fit(&opening, &phrase.spellings, lowest * phrase.leeway)?
+                    .map(|(score, text)| (score / phrase.leeway, text));
+                if language == Language::Mandarin
+                    && fit.as_ref().is_none_or(|(score, _)| *score < phrase.floor)
+                {
+                    fit = self.homophone(&opening, &phrase.text)?.map(|text| (phrase.floor, text)).or(fit);
+                }
                 if let Some((score, text)) = fit {
                     let alone = self.ends_here(text)?;
                     // 听说 and 安静的房间 are not meant for Steward.
