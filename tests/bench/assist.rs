@@ -19,10 +19,14 @@ use tokio::{
 use tokio_tungstenite::tungstenite::Message;
 
 const FRAME: usize = 320;
+/// Without a prompt in Simplified characters its Whisper writes Traditional ones, which Assist does not match.
+const MANDARIN_PROMPT: &str = "--initial-prompt=以下是普通话的句子。";
+/// The entities of the plain Whisper and of the prompted one.
+const RECOGNISERS: [&str; 2] = ["stt.faster_whisper", "stt.faster_whisper_2"];
 
 pub struct Assist<'a> {
     home: &'a HomeAssistant,
-    /// Of its Whisper and its Piper.
+    /// Of its Whisper, its Piper, and its Whisper for Mandarin.
     pub ports: Vec<u16>,
     _servers: Vec<Peer>,
     _folder: tempfile::TempDir,
@@ -51,9 +55,11 @@ impl<'a> Assist<'a> {
             installed("whisper-base").display()
         );
         let (mut servers, mut ports) = (Vec::new(), Vec::new());
-        for (module, arguments) in
-            [("wyoming_faster_whisper", whisper), ("wyoming_piper", "--voice=same".into())]
-        {
+        for (module, arguments, entity) in [
+            ("wyoming_faster_whisper", whisper.clone(), RECOGNISERS[0]),
+            ("wyoming_piper", "--voice=same".into(), "tts.piper"),
+            ("wyoming_faster_whisper", format!("{whisper} {MANDARIN_PROMPT}"), RECOGNISERS[1]),
+        ] {
             let (mut command, port) = (Command::new(installed("assist/bin/python")), free_port()?);
             command
                 .args(["-m", module, &format!("--uri=tcp://127.0.0.1:{port}"), "--data-dir"])
@@ -62,10 +68,8 @@ impl<'a> Assist<'a> {
             servers.push(Peer::start(&mut command)?);
             eventually(module, async || TcpStream::connect(("127.0.0.1", port)).await.is_ok()).await?;
             home.add_wyoming(port).await?;
-            ports.push(port);
-        }
-        for entity in ["stt.faster_whisper", "tts.piper"] {
             eventually(entity, async || home.entity(entity).await.is_ok()).await?;
+            ports.push(port);
         }
         Ok(Self { home, ports, _servers: servers, _folder: folder })
     }
@@ -74,7 +78,7 @@ impl<'a> Assist<'a> {
         let create = json!({
             "type": "assist_pipeline/pipeline/create", "name": language, "language": language,
             "conversation_engine": "conversation.home_assistant", "conversation_language": language,
-            "stt_engine": "stt.faster_whisper", "stt_language": language[..2],
+            "stt_engine": RECOGNISERS[usize::from(language != "en")], "stt_language": language[..2],
             "tts_engine": null, "tts_language": null, "tts_voice": null, "wake_word_entity": null, "wake_word_id": null,
         });
         Ok(self.home.command(create).await?["id"].take())

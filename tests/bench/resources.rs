@@ -4,7 +4,8 @@ use std::{fmt::Write, fs, time::Instant};
 
 use anyhow::{Context, Result};
 use steward_kit::audio::Sound;
-use steward_testbed::{Room, joined, silence};
+use steward_testbed::{Peer, Room, joined, silence};
+use tokio::process::Command;
 
 const QUIET_SECONDS: f32 = 60.0;
 /// The detector is still at work on the last sentence when that ends.
@@ -26,6 +27,7 @@ pub async fn measure(room: &Room, talk: &[&Sound]) -> Result<String> {
     let talking = load_during(room, &processes, &talk).await?;
     room.let_pass(SETTLING_SECONDS).await?;
     let quiet = load_during(room, &processes, &hiss).await?;
+    let bare = bare_sound_load(room, &hiss).await?;
 
     let mut table = "\n| process | MB, proportional | peak resident MB | % of a core, quiet room | % of a core, people talking |\n|---|---|---|---|---|\n".to_owned();
     let mut totals = [0.0; 4];
@@ -38,7 +40,21 @@ pub async fn measure(room: &Room, talk: &[&Sound]) -> Result<String> {
         row(name, figures)?;
     }
     row("all", totals)?;
+    writeln!(table, "| baseline: arecord and aplay | | | {bare:.1} | |")?;
     Ok(table)
+}
+
+/// What it costs to keep a microphone and a loudspeaker open with Steward's periods, and do nothing.
+async fn bare_sound_load(room: &Room, sound: &Sound) -> Result<f32> {
+    let (mut programs, mut processes) = (Vec::new(), Vec::new());
+    for (name, file) in [("arecord", "/dev/null"), ("aplay", "/dev/zero")] {
+        let mut command = Command::new(name);
+        command.args("-q -t raw -f FLOAT_LE -r 48000 -c 2 -F 25000 -B 50000".split(' ')).arg(file);
+        let program = Peer::start(command.envs(room.sound.environment()))?;
+        processes.push((name.to_owned(), program.process.id().context(name)?));
+        programs.push(program);
+    }
+    Ok(load_during(room, &processes, sound).await?.iter().sum())
 }
 
 async fn load_during(room: &Room, processes: &[(String, u32)], sound: &Sound) -> Result<Vec<f32>> {
