@@ -113,7 +113,7 @@ intents:
   - does: timer_status
     sentences:
       - "[<what>] [the] status (of|on|for) <any_timer>"
-      - "[<what>|check] <any_timer> status"
+      - "[<what>|check] [a] <any_timer> status"
       - "(check [on]|list|show [me]|<what>|what are|how are) <any_timer> [doing|going|at]"
       - "(how (long|much [time|longer])|how many (minutes|seconds)) [is|are|is there|do (i|we) have] [<left>] (on|in|for) <any_timer>"
       - "how (much time|long|many minutes) [is|are|is there|do (i|we) have] <left>"
@@ -266,6 +266,7 @@ lists:
                called, named, whats, what is, set, turn, switch, make]
     # More often follows these, so the turn does not end early, unless the words are also among `closing`. Those can end a whole request.
     leading_on: [weather, return, warm, cool, cold, soft, so, just, be]
+    closing: [status]
     # After an order that is whole already, one of these begins a place.
     placing: ["on"]
     # A room after one of these is not the beginning of a device's name.

@@ -80,7 +80,8 @@ impl Situation<'_> {
                     || (describes_first(words) && has_verb && !may_grow && !reading.has(Slot::Message))
             }
             CancelTimer | IncreaseTimer | DecreaseTimer | PauseTimer | UnpauseTimer | TimerStatus => {
-                !may_grow && (is_singled_out || describes_first(words))
+                !may_grow
+                    && (is_singled_out || describes_first(words) || self.ending("closing", words).is_some())
             }
             _ => false,
         }

@@ -28,7 +28,7 @@ fn only_a_command_that_is_unlikely_to_go_on_is_whole() {
         ),
         (
             Whole,
-            "cancel the pasta timer|add 5 minutes to the pasta timer|pause the timer in the kitchen|取消计时器|定一个十分钟的计时器",
+            "cancel the pasta timer|add 5 minutes to the pasta timer|pause the timer in the kitchen|timer status|A timer status.|取消计时器|定一个十分钟的计时器",
         ),
         (
             Unknown,
