@@ -10,8 +10,7 @@ use steward_proto::{
     v1::{Timings, TurnRecord, turn_record::Route},
 };
 use steward_testbed::{
-    Acoustics, HomeAssistant, Room, Script, ScriptedModel, Voice, WebService, eventually, joined, over,
-    silence, within,
+    Acoustics, HomeAssistant, Room, Script, ScriptedModel, Voice, WebService, eventually, within,
 };
 
 use crate::{
@@ -26,7 +25,6 @@ const REPEATED: usize = 8;
 const INTERRUPTIONS: usize = 8;
 const LONGEST_PREPARATION: Duration = Duration::from_secs(900);
 const AUDIBLE: f32 = 0.005;
-const NOISE_BELOW_DB: f32 = 10.0;
 const MODELS_OWN_MS: [u64; 3] = [0, 400, 800];
 const FOR_THE_MODEL: [&str; 6] = [
     "Why is the sky blue?",
@@ -209,16 +207,9 @@ async fn done_right(
     home: &HomeAssistant,
     reply_to: impl AsyncFn(&Sound) -> Result<String>,
 ) -> Result<String> {
-    // White noise with its highs rolled off, as a fan's is.
-    let (mut random, mut level) = (fastrand::Rng::with_seed(1), 0.0);
-    let noise = Vec::from_iter((0..80_000).map(|_| {
-        level = 0.8 * level + random.f32() - 0.5;
-        level
-    }));
     let mut right = [0, 0];
     for request in &set.requests {
-        let clean = joined(&[&silence(0.3), &request.bare, &silence(1.0)]);
-        for (count, sound) in right.iter_mut().zip([clean.clone(), over(&clean, &noise, NOISE_BELOW_DB)]) {
+        for (count, sound) in right.iter_mut().zip(requests::clean_and_noisy(&request.bare)) {
             request.upset(home).await?;
             *count += usize::from(request.is_done(home, &reply_to(&sound).await?).await?);
         }

@@ -14,6 +14,7 @@ mod plot;
 mod requests;
 mod resources;
 mod scale;
+mod spoken;
 mod telephone;
 mod understanding;
 mod wake;
@@ -74,6 +75,9 @@ async fn main() -> anyhow::Result<()> {
     }
     if wants("pauses") {
         pauses::measure(folder("CASES").as_deref()).await?;
+    }
+    if let Some(cases) = folder("CASES").filter(|_| wants("spoken")) {
+        spoken::measure(&cases).await?;
     }
     if wants("accuracy") {
         accuracy::measure(&clips).await?;

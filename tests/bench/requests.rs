@@ -6,7 +6,7 @@ use steward_kit::{
     audio::{Sound, level_db},
     text::is_han,
 };
-use steward_testbed::{HomeAssistant, Voice, joined, silence};
+use steward_testbed::{HomeAssistant, Voice, joined, over, silence};
 
 use crate::accuracy::Clip;
 
@@ -14,6 +14,7 @@ const ENGLISH_VOICES: [&str; 4] =
     ["kokoro/af_heart", "kokoro/am_michael", "kokoro/bf_emma", "kokoro/bm_george"];
 const FRAME: usize = 480;
 const ABOVE_NOISE_DB: f32 = 6.0;
+const NOISE_BELOW_DB: f32 = 10.0;
 const MANDARIN_VOICES: [&str; 2] = ["kokoro/zf_xiaoxiao", "kokoro/zm_yunxi"];
 
 pub struct Request {
@@ -79,6 +80,18 @@ pub async fn human(clips: &[Clip]) -> Result<Set> {
     };
     let requests = clips.iter().filter(|clip| clip.set == "commands-en").map(request).collect();
     Ok(Set { name: "English, human", language: "en", requests })
+}
+
+pub fn clean_and_noisy(speech: &Sound) -> [Sound; 2] {
+    // White noise with its highs rolled off, as a fan's is.
+    let (mut random, mut level) = (fastrand::Rng::with_seed(1), 0.0);
+    let noise = Vec::from_iter((0..80_000).map(|_| {
+        level = 0.8 * level + random.f32() - 0.5;
+        level
+    }));
+    let clean = joined(&[&silence(0.3), speech, &silence(1.0)]);
+    let noisy = over(&clean, &noise, NOISE_BELOW_DB);
+    [clean, noisy]
 }
 
 impl Request {

@@ -43,22 +43,24 @@ pub async fn measure_cases(folder: Option<&Path>) -> Result<()> {
 }
 
 async fn try_cases(stack: &Stack, file: &Path) -> Result<Tally> {
-    let mut tally = Tally::default();
+    let (folder, mut tally) = (file.with_file_name(""), Tally::default());
     for line in text::read_file(file, 64)?.lines().filter(|line| !line.trim().is_empty()) {
-        try_case(stack, file, &serde_json::from_str(line)?, &mut tally).await.context(line.to_owned())?;
+        try_case(stack, &folder, &serde_json::from_str(line)?, &mut tally).await.context(line.to_owned())?;
     }
     Ok(tally)
 }
 
-async fn try_case(stack: &Stack, file: &Path, case: &Value, tally: &mut Tally) -> Result<()> {
-    let text = |key| case[key].as_str().unwrap_or_default();
-    let mut home: Value = serde_json::from_str(&text::read_file(
-        &file.with_file_name("homes").join(format!("{}.json", text("home"))),
-        32,
-    )?)?;
+pub fn home_of_case(folder: &Path, case: &Value) -> Result<Value> {
+    let file = folder.join(format!("homes/{}.json", case["home"].as_str().unwrap_or_default()));
+    let mut home: Value = serde_json::from_str(&text::read_file(&file, 32)?)?;
     for entity in home["entities"].as_array_mut().into_iter().flatten() {
         overlay(entity, &case["setup"][entity["entity_id"].as_str().unwrap_or_default()].clone());
     }
+    Ok(home)
+}
+
+pub async fn try_case(stack: &Stack, folder: &Path, case: &Value, tally: &mut Tally) -> Result<()> {
+    let (text, home) = (|key| case[key].as_str().unwrap_or_default(), home_of_case(folder, case)?);
     let mut record = stack.converse(&home.to_string(), text("area"), &[text("text")]).await?;
     if !record.reviews.is_empty() {
         record =
