@@ -7,6 +7,7 @@ mod names;
 mod recogniser;
 mod remote;
 mod session;
+mod soundalikes;
 mod tidy;
 mod whisper;
 

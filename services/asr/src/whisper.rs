@@ -10,7 +10,7 @@ use steward_kit::{
 };
 use steward_proto::v1::Language;
 
-use crate::{Hints, Recognised, Recogniser, Utterance, names::Names, tidy};
+use crate::{Hints, Recognised, Recogniser, Utterance, names::Names, soundalikes::Soundalikes, tidy};
 
 /// These set the subject and the script. They hold no number and neither "on" nor "off",
 /// because the model copies from a prompt when it is unsure.
@@ -34,11 +34,17 @@ pub struct WhisperRecogniser {
     whisper: Whisper,
     hints: Arc<Hints>,
     names: Names,
+    soundalikes: Soundalikes,
 }
 
 impl WhisperRecogniser {
     pub fn open(files: &[PathBuf]) -> Result<Self> {
-        Ok(Self { whisper: Whisper::open(files)?, hints: Arc::default(), names: Names::default() })
+        Ok(Self {
+            whisper: Whisper::open(files)?,
+            hints: Arc::default(),
+            names: Names::default(),
+            soundalikes: Soundalikes::default(),
+        })
     }
 
     /// The prompt, the task and the wake phrase: all that comes before the request.
@@ -86,12 +92,22 @@ impl WhisperRecogniser {
             choices.iter().sum::<f32>() / choices.len().max(1) as f32,
         ))
     }
+
+    /// The log-probability that `opening` goes on with `words`.
+    fn likelihood(&self, opening: &Decoding<'_>, words: &str) -> Result<f32> {
+        let tokens = self.whisper.vocabulary.encode(words)?;
+        let Some((first, rest)) = tokens.split_first() else { return Ok(0.0) };
+        let text = opening.then(&tokens)?;
+        let later = rest.iter().enumerate().map(|(index, token)| text.scores_after(index).of(*token));
+        Ok(opening.next_scores().of(*first) + later.sum::<f32>())
+    }
 }
 
 impl Recogniser for WhisperRecogniser {
     fn recognise(&mut self, utterance: &Utterance, is_wanted: &dyn Fn() -> bool) -> Result<Recognised> {
         if !Arc::ptr_eq(&self.hints, &utterance.hints) {
             self.names = Names::new(&self.whisper, &utterance.hints.names)?;
+            self.soundalikes = Soundalikes::new(&utterance.hints.names);
             self.hints = utterance.hints.clone();
         }
         let mut samples = utterance.samples.clone();
@@ -110,10 +126,14 @@ impl Recogniser for WhisperRecogniser {
 
         let opening = self.opening(&audio, language, utterance.wake_phrase.as_deref())?;
         let limit = (utterance.samples.len() * TOKENS_PER_SECOND / SPEECH_RATE as usize).min(MAX_TOKENS);
-        let (raw, confidence) = self.write(opening, limit, is_wanted)?;
+        let (raw, confidence) = self.write(opening.clone(), limit, is_wanted)?;
         let evidence = kinds.of(Vocabulary::ENGLISH).max(kinds.of(Vocabulary::MANDARIN)) + confidence;
         let is_echo = PROMPT_ECHOES.iter().any(|echo| text::sound_of(&raw).contains(&text::sound_of(echo)));
-        let text = tidy::with_misheard_ba_mended(tidy::transcript(&raw), &utterance.hints.names);
+        let mut text = tidy::transcript(&raw);
+        if is_wanted() {
+            text = self.soundalikes.mend(text, |words| self.likelihood(&opening, words))?;
+        }
+        let text = tidy::with_misheard_ba_mended(text, &utterance.hints.names);
         // With nothing after the wake phrase, the model may fill in a word of the prompt.
         let is_filler = utterance.wake_phrase.is_some()
             && MANDARIN_PROMPT.split(['，', '。']).any(|word| word == text.trim_end_matches('。'));
