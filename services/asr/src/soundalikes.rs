@@ -117,7 +117,7 @@ mod tests {
     #[test]
     fn a_word_of_like_sound_is_taken_unless_the_model_objects() {
         assert_eq!(mended("大概常投灯。", 1.0), "打开床头灯。");
-        assert_eq!(mended("三庭技术器", 1.0), "暂停计时器");
+        assert_eq!(mended("单停技术器", 1.0), "暂停计时器");
         assert_eq!(mended("大概常投灯。", 20.0), "大概常投灯。");
     }
 
