@@ -1,9 +1,8 @@
 //! How often a speaker who pauses within a sentence is cut off.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Context, Result};
-use serde_json::Value;
 use steward_kit::{
     bus::Turn,
     clock, live,
@@ -14,6 +13,8 @@ use steward_proto::{
     v1::{Judge, judgement::Finish},
 };
 use steward_testbed::{HARD_CASES, HardCase, PATIENCE, Signal, Stack, Voice, joined, silence};
+
+use crate::understanding::cases_in;
 
 /// A turn that ended this long before the sound did was cut off.
 const EARLY_MICROS: i64 = 400_000;
@@ -54,13 +55,9 @@ pub async fn measure(folder: Option<&Path>) -> Result<()> {
 
 fn public_cases(folder: &Path) -> Result<Vec<Household>> {
     let mut by_home = BTreeMap::<String, Vec<String>>::new();
-    let files = fs::read_dir(folder)?.flatten().map(|file| file.path());
-    for file in files.filter(|file| file.extension().is_some_and(|it| it == "jsonl")) {
-        for line in text::read_file(&file, 64)?.lines() {
-            let case: Value = serde_json::from_str(line)?;
-            let (home, text) = case["home"].as_str().zip(case["text"].as_str()).context(line.to_owned())?;
-            by_home.entry(home.into()).or_default().push(text.into());
-        }
+    for case in cases_in(folder)? {
+        let (home, text) = case["home"].as_str().zip(case["text"].as_str()).context(case.to_string())?;
+        by_home.entry(home.into()).or_default().push(text.into());
     }
     let household = |(home, mut sentences): (String, Vec<String>)| {
         sentences.sort();

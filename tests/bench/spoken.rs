@@ -1,27 +1,21 @@
 //! The public cases from speech: how many are still right after the recogniser, clean and in noise.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::Value;
-use steward_kit::text::{self, is_han};
+use steward_kit::text::is_han;
 use steward_testbed::{Signal, Stack, Tally, Voice};
 
 use crate::{
     requests::clean_and_noisy,
-    understanding::{home_of_case, try_case},
+    understanding::{cases_in, home_of_case, try_case},
     wake::{ENGLISH_VOICES, MANDARIN_VOICES},
 };
 
 pub async fn measure(folder: &Path) -> Result<()> {
     let mut stack = Stack::start("tools: {weather: {provider: 'off'}}").await?;
-    let mut cases = Vec::new();
-    let files = fs::read_dir(folder)?.flatten().map(|file| file.path());
-    for file in files.filter(|file| file.extension().is_some_and(|it| it == "jsonl")) {
-        for line in text::read_file(&file, 64)?.lines() {
-            cases.push(serde_json::from_str::<Value>(line).context(line.to_owned())?);
-        }
-    }
+    let mut cases = cases_in(folder)?;
     cases.sort_by_key(|case| case["id"].to_string());
     let (mandarin, english): (Vec<_>, Vec<_>) = cases.iter().partition(|it| words_of(it).contains(is_han));
     println!("\n| spoken cases | all | right | passed on | wrong action |\n|---|---|---|---|---|");

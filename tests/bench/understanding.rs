@@ -50,6 +50,17 @@ async fn try_cases(stack: &Stack, file: &Path) -> Result<Tally> {
     Ok(tally)
 }
 
+/// Those of every `.jsonl` file in `folder`.
+pub fn cases_in(folder: &Path) -> Result<Vec<Value>> {
+    let (files, mut cases) = (fs::read_dir(folder)?.flatten().map(|file| file.path()), Vec::new());
+    for file in files.filter(|file| file.extension().is_some_and(|it| it == "jsonl")) {
+        for line in text::read_file(&file, 64)?.lines() {
+            cases.push(serde_json::from_str(line).context(line.to_owned())?);
+        }
+    }
+    Ok(cases)
+}
+
 pub fn home_of_case(folder: &Path, case: &Value) -> Result<Value> {
     let file = folder.join(format!("homes/{}.json", case["home"].as_str().unwrap_or_default()));
     let mut home: Value = serde_json::from_str(&text::read_file(&file, 32)?)?;
