@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use anyhow::Result;
-use steward_kit::text::han_sound;
+use steward_kit::text::{han_sound, is_han};
 
 const USUAL_WORDS: &str = include_str!("usual_words.txt");
 const NUMERALS: &str = "零一二两三四五六七八九十百千半";
@@ -45,7 +45,7 @@ impl Soundalikes {
     /// `likelihood` gives the model's log-probability of a sentence.
     pub fn mend(&self, heard: String, likelihood: impl Fn(&str) -> Result<f32>) -> Result<String> {
         let mut characters = Vec::from_iter(heard.chars());
-        if characters.len() > LONGEST_SENTENCE {
+        if characters.len() > LONGEST_SENTENCE || !heard.contains(is_han) {
             return Ok(heard);
         }
         let (mut settled, mut so_far, mut tries) = (vec![false; characters.len()], None, 0);

@@ -25,7 +25,8 @@ impl Situation<'_> {
     pub fn finish_of(&self, sentence: &str) -> Finish {
         let all = words_of(sentence);
         let words = self.without_wake_phrase(&all);
-        let ends_in = |group| (1..=3).any(|count| self.grammar.is_reserved(group, last(words, count)));
+        let ends_in = |group| self.ending(group, words).is_some();
+        let ends_in_a_link = LINKS.into_iter().any(|flag| self.ends_in_flagged(flag, words));
         let (is_dangling, is_closing) = (ends_in("dangling"), ends_in("closing"));
         if (is_dangling && !is_closing)
             || sentence.trim_end().ends_with([',', '，', '…', '-'])
@@ -33,7 +34,7 @@ impl Situation<'_> {
         {
             return Finish::Unfinished;
         } else if words.len() > MAX_WORDS
-            || ((ends_in("leading_on") || self.ends_in_a_link(words)) && !is_closing)
+            || ((ends_in("leading_on") || ends_in_a_link) && !is_closing)
         {
             return Finish::Unknown;
         } else if self.opens_a_place(words) {
@@ -55,11 +56,6 @@ impl Situation<'_> {
         }
     }
 
-    fn ends_in_a_link(&self, words: &[Word]) -> bool {
-        let is_link = |ending| LINKS.into_iter().any(|flag| self.grammar.vocabulary.is(flag, ending));
-        (1..=3).map(|count| last(words, count)).any(is_link)
-    }
-
     fn is_closed(&self, reading: &Reading<'_>, words: &[Word]) -> bool {
         use Intent::*;
         let ends_in = |slot| reading.words(slot).is_some_and(|filled| words.ends_with(filled));
@@ -67,7 +63,7 @@ impl Situation<'_> {
         let may_grow = match () {
             () if ends_in(Slot::Duration) || ends_in(Slot::Length) => !has_last_unit,
             () if ends_in(Slot::Place) => self.ends_within_a_name(words),
-            () => [Slot::Label, Slot::Message, Slot::Item].into_iter().any(ends_in),
+            () => ends_in(Slot::Label) || ends_in(Slot::Message),
         };
         let is_singled_out =
             [Slot::Label, Slot::Place, Slot::Length].into_iter().any(|slot| reading.has(slot));
@@ -111,7 +107,7 @@ impl Situation<'_> {
 
     fn is_whole_at_home(&self, words: &[Word], understood: &Understood<'_>) -> bool {
         // "Twenty" may become "twenty-five".
-        let ends_in_number = numbers::parse(last(words, 1)).is_some();
+        let ends_in_number = numbers::parse(&words[words.len().saturating_sub(1)..]).is_some();
         let is_whole = |clause: &Clause<'_>| {
             let asks_something = DEEDS.into_iter().any(|class| clause.get(class).is_some())
                 || clause.number.is_some()
@@ -181,10 +177,6 @@ impl Situation<'_> {
             is_said_in_full && self.lexicon.entities.spelled(&words[span.clone()]).is_some()
         })
     }
-}
-
-fn last(words: &[Word], count: usize) -> &[Word] {
-    &words[words.len().saturating_sub(count)..]
 }
 
 /// Mandarin says which one it means before the noun, and English often after it.

@@ -17,8 +17,12 @@ impl Situation<'_> {
 
     /// Whether `words` end in "and" or the like, so that what follows is another request.
     pub(super) fn ends_in_joint(&self, words: &[Word]) -> bool {
+        self.ends_in_flagged(Flag::And, words)
+    }
+
+    pub(super) fn ends_in_flagged(&self, flag: Flag, words: &[Word]) -> bool {
         (1..=LONGEST_RESERVED.min(words.len()))
-            .any(|length| self.grammar.vocabulary.is(Flag::And, &words[words.len() - length..]))
+            .any(|length| self.grammar.vocabulary.is(flag, &words[words.len() - length..]))
     }
 
     /// The length of the phrase of that reserved group with which `words` end.
