@@ -11,7 +11,7 @@ use steward_kit::{
 };
 use steward_proto::v1::Language;
 
-use crate::foreground::foreground;
+use crate::foreground::foregrounds;
 
 /// The lowest score that counts, at a sensitivity of 0 and of 1.
 const STRICTEST: f32 = -1.5;
@@ -106,13 +106,19 @@ impl Spotter {
 
     /// A stop word, or a wake phrase that scores `lowest` or more. A near miss is tried again without its background.
     fn best_fit(&self, samples: &[f32], while_playing: bool, lowest: f32) -> Result<Option<Detection>> {
-        let near_miss = match self.spot_in(samples, while_playing, lowest - NEAR_MISS)? {
+        let mut best = match self.spot_in(samples, while_playing, lowest - NEAR_MISS)? {
             Some(found) if !self.is_enough(&found) => found,
             settled => return Ok(settled),
         };
-        let better = self.spot_in(&foreground(samples), false, near_miss.score)?;
-        let better = better.map(|it| Detection { score: it.score.min(near_miss.score + NEAR_MISS), ..it });
-        Ok(better.or(Some(near_miss)).filter(|found| found.score >= lowest))
+        let highest = best.score + NEAR_MISS;
+        for samples in foregrounds(samples) {
+            if !self.is_enough(&best)
+                && let Some(better) = self.spot_in(&samples, false, best.score)?
+            {
+                best = Detection { score: better.score.min(highest), ..better };
+            }
+        }
+        Ok(Some(best).filter(|found| found.score >= lowest))
     }
 
     fn spot_in(&self, samples: &[f32], while_playing: bool, lowest: f32) -> Result<Option<Detection>> {

@@ -33,9 +33,7 @@ impl Situation<'_> {
             || sentence.ends_with("...")
         {
             return Finish::Unfinished;
-        } else if words.len() > MAX_WORDS
-            || ((ends_in("leading_on") || ends_in_a_link) && !is_closing)
-        {
+        } else if words.len() > MAX_WORDS || ((ends_in("leading_on") || ends_in_a_link) && !is_closing) {
             return Finish::Unknown;
         } else if self.opens_a_place(words) {
             return Finish::Unfinished;
