@@ -17,6 +17,8 @@ use crate::{Hints, Recognised, Recogniser, Utterance, names::Names, soundalikes:
 const ENGLISH_PROMPT: &str =
     " Lights, brightness, temperature, timer, pause, cancel. What is it? Set a timer.";
 const MANDARIN_PROMPT: &str = "以下是简体中文。灯光，亮度，空调，温度，窗帘。";
+/// For a second try, when the model has written a word of the other in place of what it heard.
+const MANDARIN_SCRIPT_PROMPT: &str = "以下是简体中文。";
 /// A transcript that holds one of these is the prompt coming back.
 const PROMPT_ECHOES: [&str; 3] = ["lights brightness temperature", "以下是简体", "灯光亮度空调"];
 /// A shorter sound is filled up with silence, without which it is misheard more.
@@ -51,10 +53,10 @@ impl WhisperRecogniser {
     fn opening<'a>(
         &self,
         audio: &Decoding<'a>,
+        prompt: &str,
         language: Language,
         wake_phrase: Option<&str>,
     ) -> Result<Decoding<'a>> {
-        let prompt = if language == Language::Mandarin { MANDARIN_PROMPT } else { ENGLISH_PROMPT };
         let prompt = self.whisper.vocabulary.encode(prompt)?;
         let opening = audio.then(
             &[&[Vocabulary::PROMPT][..], &prompt[..], &[Vocabulary::START], &Vocabulary::task(language)]
@@ -124,22 +126,26 @@ impl Recogniser for WhisperRecogniser {
         let is_mandarin = kinds.of(Vocabulary::MANDARIN) + preference > kinds.of(Vocabulary::ENGLISH);
         let language = if is_mandarin { Language::Mandarin } else { Language::English };
 
-        let opening = self.opening(&audio, language, utterance.wake_phrase.as_deref())?;
         let limit = (utterance.samples.len() * TOKENS_PER_SECOND / SPEECH_RATE as usize).min(MAX_TOKENS);
-        let (raw, confidence) = self.write(opening.clone(), limit, is_wanted)?;
-        let evidence = kinds.of(Vocabulary::ENGLISH).max(kinds.of(Vocabulary::MANDARIN)) + confidence;
-        let is_echo = PROMPT_ECHOES.iter().any(|echo| text::sound_of(&raw).contains(&text::sound_of(echo)));
-        let mut text = tidy::transcript(&raw);
-        if is_wanted() {
-            text = self.soundalikes.mend(text, |words| self.likelihood(&opening, words))?;
+        let text_after = |prompt| {
+            let opening = self.opening(&audio, prompt, language, utterance.wake_phrase.as_deref())?;
+            let (raw, confidence) = self.write(opening.clone(), limit, is_wanted)?;
+            let evidence = kinds.of(Vocabulary::ENGLISH).max(kinds.of(Vocabulary::MANDARIN)) + confidence;
+            let is_echo =
+                PROMPT_ECHOES.iter().any(|echo| text::sound_of(&raw).contains(&text::sound_of(echo)));
+            if evidence < INVENTED_BELOW || is_echo || !is_wanted() {
+                return Ok(String::new());
+            }
+            self.soundalikes.mend(tidy::transcript(&raw), |words| self.likelihood(&opening, words))
+        };
+        let mut text = text_after(if is_mandarin { MANDARIN_PROMPT } else { ENGLISH_PROMPT })?;
+        if MANDARIN_PROMPT.split_terminator(['，', '。']).any(|word| word == text.trim_end_matches('。')) {
+            // After the wake phrase it fills in for nothing at all, and a second try would invent something else.
+            text = match utterance.wake_phrase {
+                Some(_) => String::new(),
+                None => text_after(MANDARIN_SCRIPT_PROMPT)?,
+            };
         }
-        let text = tidy::with_misheard_ba_mended(text, &utterance.hints.names);
-        // With nothing after the wake phrase, the model may fill in a word of the prompt.
-        let is_filler = utterance.wake_phrase.is_some()
-            && MANDARIN_PROMPT.split(['，', '。']).any(|word| word == text.trim_end_matches('。'));
-        Ok(Recognised {
-            text: if evidence < INVENTED_BELOW || is_echo || is_filler { String::new() } else { text },
-            language,
-        })
+        Ok(Recognised { text: tidy::with_misheard_ba_mended(text, &utterance.hints.names), language })
     }
 }
