@@ -6,7 +6,7 @@ use steward_kit::{
     audio::{Sound, level_db},
     text::is_han,
 };
-use steward_testbed::{HomeAssistant, Voice, joined, over, silence};
+use steward_testbed::{HomeAssistant, Voice, fan_noise, joined, over, silence};
 
 use crate::accuracy::Clip;
 
@@ -83,14 +83,8 @@ pub async fn human(clips: &[Clip]) -> Result<Set> {
 }
 
 pub fn clean_and_noisy(speech: &Sound) -> [Sound; 2] {
-    // White noise with its highs rolled off, as a fan's is.
-    let (mut random, mut level) = (fastrand::Rng::with_seed(1), 0.0);
-    let noise = Vec::from_iter((0..80_000).map(|_| {
-        level = 0.8 * level + random.f32() - 0.5;
-        level
-    }));
     let clean = joined(&[&silence(0.3), speech, &silence(1.0)]);
-    let noisy = over(&clean, &noise, NOISE_BELOW_DB);
+    let noisy = over(&clean, &fan_noise(), NOISE_BELOW_DB);
     [clean, noisy]
 }
 

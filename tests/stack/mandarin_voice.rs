@@ -4,9 +4,9 @@ use anyhow::Result;
 use serde_json::json;
 use steward_kit::text::sound_of;
 use steward_proto::v1::turn_record::End;
-use steward_testbed::{Acoustics, HomeAssistant, Room, Stack, Voice, joined, silence};
+use steward_testbed::{Acoustics, HomeAssistant, Room, Stack, Voice, fan_noise, joined, over, silence};
 
-use crate::{actions, assert_heard};
+use crate::{actions, assert_heard, assert_resembles};
 
 #[tokio::test]
 #[ignore = "needs the Mandarin voice"]
@@ -42,6 +42,17 @@ async fn requests_are_heard_in_one_breath_after_the_cue_and_across_a_pause() -> 
     assert_eq!(actions(&turns[0]), ["turn_on light.kitchen done"]);
     assert_eq!(turns[1]["actions"][0]["data"], json!({"temperature": 26}), "{turns:?}");
     assert_eq!(turns[2]["actions"][0]["data"], json!({"brightness_pct": 35}), "{}", turns[2]);
+    Ok(())
+}
+
+#[tokio::test]
+#[ignore = "needs the Mandarin voice"]
+async fn a_request_in_noise_is_not_replaced_by_a_word_of_the_prompt() -> Result<()> {
+    let (stack, voice) = (Stack::start("").await?, Voice::mandarin().await?);
+    for (words, below_db) in [("音量调低十", 10.0), ("声音小一点", 6.0), ("恢复播放", 3.0)] {
+        let said = joined(&[&silence(0.3), &voice.say(words).await?, &silence(1.0)]);
+        assert_resembles(&stack.transcribe(&over(&said, &fan_noise(), below_db)).await?, words);
+    }
     Ok(())
 }
 

@@ -55,7 +55,7 @@ pub use sound_server::{Acoustics, SoundServer};
 pub use speech_services::SpeechServices;
 pub use stack::{Outcome, Stack, steward};
 use tokio::process::Command;
-pub use voice::{Voice, joined, over, silence};
+pub use voice::{Voice, fan_noise, joined, over, silence};
 pub use web_service::{WebRequest, WebService};
 pub use workshop::Workshop;
 

@@ -81,6 +81,15 @@ pub fn over(sound: &Sound, other: &[f32], quieter_db: f32) -> Sound {
     Sound { rate: sound.rate, samples: mixed.collect() }
 }
 
+/// Five seconds of white noise with its highs rolled off, the same each time.
+pub fn fan_noise() -> Vec<f32> {
+    let (mut random, mut level) = (fastrand::Rng::with_seed(1), 0.0);
+    Vec::from_iter((0..80_000).map(|_| {
+        level = 0.8 * level + random.f32() - 0.5;
+        level
+    }))
+}
+
 pub fn joined(sounds: &[&Sound]) -> Sound {
     Sound {
         rate: SPEECH_RATE,
